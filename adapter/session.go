@@ -1,0 +1,84 @@
+package adapter
+
+import "time"
+
+// Session is one thread over all its files: a row of `codexd sessions`. Its
+// counts and times are of own work only.
+type Session struct {
+	ID      string   `json:"id"`
+	Name    Optional `json:"name"`
+	Subject Optional `json:"subject"`
+	// Source is cli, exec, vscode, mcp, subagent, review, guardian, or what
+	// another product calls itself.
+	Source     Optional `json:"source"`
+	Originator Optional `json:"originator"`
+	Imported   bool     `json:"imported"` // from another agent's history
+	Cwd        Optional `json:"cwd"`
+	Repo       Optional `json:"repo"`
+	Branch     Optional `json:"branch"`
+	Models     []string `json:"models"`
+	CLIVersion Optional `json:"cli_version"`
+
+	// Child is true where another agent started the thread: a subagent, a
+	// reviewer or a guardian.
+	Child        bool     `json:"child"`
+	ParentID     Optional `json:"parent_id"`
+	RootID       Optional `json:"root_id"` // the top of a child's agent tree
+	ForkedFromID Optional `json:"forked_from_id"`
+	AgentPath    Optional `json:"agent_path"`
+	AgentName    Optional `json:"agent_nickname"`
+	// BoundaryUnknown is true for an old fork whose own work can be told from
+	// its copied history only with the parent's file, which is absent.
+	BoundaryUnknown bool `json:"boundary_unknown"`
+
+	Archived      bool     `json:"archived"`
+	SourceMissing bool     `json:"source_missing"`
+	Home          Optional `json:"home"`
+	Files         []string `json:"files"` // oldest first
+
+	CreatedAt *time.Time `json:"created_at"`
+	StartedAt *time.Time `json:"started_at"`
+	EndedAt   *time.Time `json:"ended_at"`
+
+	HumanTurns    int      `json:"human_turns"`
+	ToolCalls     int      `json:"tool_calls"`
+	ToolErrors    int      `json:"tool_errors"`
+	BenignErrors  int      `json:"benign_errors"`
+	ToolErrorRate *float64 `json:"tool_error_rate"`
+	Subagents     int      `json:"subagents"`
+	Compactions   int      `json:"compactions"`
+	// TotalTokens is Codex's counter as last reported. OwnTokens is what the
+	// session spent, and the only one of the two that may be added up.
+	TotalTokens  *int64 `json:"total_tokens"`
+	OwnTokens    *int64 `json:"own_tokens"`
+	SkippedLines int    `json:"skipped_lines"`
+}
+
+// SetTally fills in the fields that come from counting spans.
+func (s *Session) SetTally(t Tally) {
+	s.Subject = Optional(t.Subject)
+	s.Models = append([]string{}, t.Models...)
+	s.StartedAt, s.EndedAt = t.Start.OrNil(), t.End.OrNil()
+	s.HumanTurns = t.HumanTurns
+	s.ToolCalls, s.ToolErrors, s.BenignErrors = t.ToolCalls, t.ToolErrors, t.BenignErrors
+	s.ToolErrorRate = t.ErrorRate()
+	s.OwnTokens = t.OwnTokens()
+}
+
+// LastActive returns the latest time known of the session, for ordering.
+func (s Session) LastActive() time.Time {
+	for _, t := range []*time.Time{s.EndedAt, s.StartedAt, s.CreatedAt} {
+		if t != nil {
+			return *t
+		}
+	}
+	return time.Time{}
+}
+
+// ShortID returns the end of a session id. Ids begin with the time, so their
+// ends tell them apart best.
+func ShortID(id string) string {
+	const length = 8
+	runes := []rune(id)
+	return string(runes[max(0, len(runes)-length):])
+}
