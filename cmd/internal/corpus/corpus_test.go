@@ -132,6 +132,9 @@ func TestTruthMatchesTheFiles(t *testing.T) {
 	live := g.Live()
 	for range 3 {
 		live.Turn()
+		live.Ask("go on")
+		live.Streak(2, 3)
+		live.Answer("done")
 		must(t, live.Flush())
 	}
 	if forks := checkTruth(t, g); forks == 0 {

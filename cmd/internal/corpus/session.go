@@ -159,3 +159,14 @@ func (s *Session) call() {
 		s.Run(rollout.Command{Line: fmt.Sprintf("sed -n '%d,%dp' %s", from, from+len(text)/40, code.path()), Output: text, Took: took / 100})
 	}
 }
+
+// Streak adds calls that pass and then calls that fail to the open turn. No two are the same.
+func (s *Session) Streak(passing, failing int) {
+	for i := range passing + failing {
+		cmd := rollout.Command{Line: fmt.Sprintf("node scripts/step%d.js", s.Counts.ToolCalls), Output: s.code.source(200), Took: time.Second}
+		if i >= passing {
+			cmd.Exit, cmd.Output = 2, "ReferenceError: "+s.code.name()+" is not defined\n"
+		}
+		s.Run(cmd)
+	}
+}

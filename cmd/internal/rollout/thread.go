@@ -68,6 +68,7 @@ type Thread struct {
 	rng       *rand.Rand
 	now       time.Time
 	clock     func() time.Time
+	lastID    uint64 // the time and the 12 bits after it
 	rootID    string
 	agentPath string
 

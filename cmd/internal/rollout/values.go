@@ -20,10 +20,12 @@ func quote(s string) string {
 
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-// uuid returns a UUIDv7 for the present moment on the thread's id clock.
+// uuid returns a UUIDv7 for the present moment on the thread's id clock. Like Codex's, each sorts
+// after the last, even within one millisecond.
 func (t *Thread) uuid() string {
 	ms := t.header.IDTime.Add(t.now.Sub(t.header.Start)).UnixMilli()
-	return fmt.Sprintf("%08x-%04x-7%03x-%04x-%012x", ms>>16, ms&0xffff, t.rng.Uint64N(1<<12), 0x8000|t.rng.Uint64N(1<<14), t.rng.Uint64N(1<<48))
+	t.lastID = max(t.lastID+1, uint64(ms)<<12|t.rng.Uint64N(1<<12))
+	return fmt.Sprintf("%08x-%04x-7%03x-%04x-%012x", t.lastID>>28, t.lastID>>12&0xffff, t.lastID&0xfff, 0x8000|t.rng.Uint64N(1<<14), t.rng.Uint64N(1<<48))
 }
 
 // serverID returns an id of the kind that the model's server gives out.
