@@ -1,0 +1,161 @@
+// Package bench measures codexd from the outside, as whole processes.
+//
+// Times are given in R, the time that ripgrep takes to scan the same home with a warm page cache,
+// so that figures from different machines can be compared.
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Config says what to measure. The command's flags describe its fields.
+type Config struct {
+	Codexd, Ccusage, Dir string
+	Megabytes            int64
+	Seed                 uint64
+	Forks                float64
+	Runs, Samples, Files int
+	Idle                 time.Duration
+	Groups               []string
+}
+
+// A group is a set of rows that are measured together.
+type group struct {
+	name    string
+	measure func(*bench, context.Context) error
+}
+
+var groups = []group{
+	{"index", (*bench).index},
+	{"query", (*bench).query},
+	{"live", (*bench).live},
+	{"backfill", (*bench).backfill},
+	{"bigfile", (*bench).bigFile},
+	{"idle", (*bench).idle},
+	{"scale", (*bench).scale},
+}
+
+// Groups returns the names that Config.Groups may hold, in the order they are measured.
+func Groups() []string {
+	var names []string
+	for _, g := range groups {
+		names = append(names, g.name)
+	}
+	return names
+}
+
+func (c Config) validate() error {
+	for _, name := range c.Groups {
+		if !slices.Contains(Groups(), name) {
+			return fmt.Errorf("no rows are named %q; choose from %s", name, strings.Join(Groups(), ", "))
+		}
+	}
+	if c.Megabytes < 1 || c.Runs < 1 || c.Samples < 1 || c.Files < 1 || c.Idle <= 0 {
+		return errors.New("-mb, -runs, -samples, -files and -idle must be above zero")
+	}
+	for _, program := range []string{c.Codexd, c.Ccusage, "rg"} {
+		if _, err := exec.LookPath(program); program != "" && err != nil {
+			return fmt.Errorf("%w; install it, or give its path (see -help)", err)
+		}
+	}
+	if _, err := anonymousMemory(os.Getpid()); err != nil {
+		return fmt.Errorf("the benchmark needs Linux's /proc: %w", err)
+	}
+	return nil
+}
+
+// bench is the state of one run.
+type bench struct {
+	Config
+	log     *log.Logger
+	scratch string // removed when the run ends
+	made    int    // folders named within scratch
+	home    home
+	indexed instance // over home, with its counts checked
+	table   table
+	peak    peak
+}
+
+// Run checks codexd's counts, measures the chosen groups and writes the table to out. A group that
+// fails is reported in the error, and does not stop the others.
+func Run(ctx context.Context, c Config, out, progress io.Writer) error {
+	if err := c.validate(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(c.Dir, "run")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	b := &bench{Config: c, log: log.New(progress, "", log.Ltime), scratch: scratch}
+
+	if b.home, err = b.mixedHome(c.Megabytes); err != nil {
+		return err
+	}
+	b.log.Print("checking counts")
+	if b.indexed, _, err = b.indexAndCheck(ctx, b.home); err != nil {
+		return err
+	}
+	if err := b.baselines(ctx); err != nil {
+		return err
+	}
+	var failures error
+	for _, g := range groups {
+		if !slices.Contains(c.Groups, g.name) || ctx.Err() != nil {
+			continue
+		}
+		b.log.Print("measuring ", g.name)
+		if err := g.measure(b, ctx); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", g.name, err))
+			b.table.add(row{name: "Rest of the `" + g.name + "` rows", figure: "failed", verdict: missed})
+		}
+	}
+	bytes, by := b.peak.get()
+	b.table.atMost("Peak anonymous memory in this run (`"+by+"`)", float64(bytes)/1e6, 150, "%.0f MB")
+	return errors.Join(failures, ctx.Err(), b.table.write(out, b.home.truth))
+}
+
+// newFolder names a folder that does not exist yet and is gone after the run.
+func (b *bench) newFolder() string {
+	b.made++
+	return filepath.Join(b.scratch, fmt.Sprint(b.made))
+}
+
+// baselines measures R, and ccusage if it was given.
+func (b *bench) baselines(ctx context.Context) (err error) {
+	// A rare word, since rg -l stops reading a file at its first match.
+	word := b.home.rareWord()
+	b.table.r, err = medianOf(9, func() (time.Duration, error) {
+		return timed(exec.CommandContext(ctx, "rg", "--no-config", "-liF", word, b.home.dir))
+	})
+	if err != nil {
+		return err
+	}
+	b.table.baseline("`rg -liF "+word+"`", b.table.r)
+	if b.Ccusage == "" {
+		return nil
+	}
+	took, err := medianOf(b.Runs, func() (time.Duration, error) {
+		cmd := exec.CommandContext(ctx, b.Ccusage, "codex", "daily", "--offline", "--json")
+		cmd.Env = append(os.Environ(), "CODEX_HOME="+b.home.dir)
+		return timed(cmd)
+	})
+	if err != nil {
+		return err
+	}
+	b.table.baseline("`ccusage codex daily --offline`", took)
+	return nil
+}

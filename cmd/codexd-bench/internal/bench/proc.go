@@ -1,0 +1,108 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// procField returns the value of a "name: value" line in a /proc file.
+func procField(path, name string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	for line := range strings.Lines(string(data)) {
+		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == name {
+			return strings.TrimSpace(value), nil
+		}
+	}
+	return "", fmt.Errorf("%s has no %s", path, name)
+}
+
+func procBytes(path, name string) (int64, error) {
+	value, err := procField(path, name)
+	if err != nil {
+		return 0, err
+	}
+	kB, err := strconv.ParseInt(strings.TrimSuffix(value, " kB"), 10, 64)
+	return kB * 1024, err
+}
+
+// anonymousMemory leaves out mapped files, such as the store, which the kernel can drop at will.
+func anonymousMemory(pid int) (int64, error) {
+	return procBytes(fmt.Sprintf("/proc/%d/status", pid), "RssAnon")
+}
+
+// cpuTime returns the user and system time of all a process's threads.
+func cpuTime(pid int) (time.Duration, error) {
+	const tick = 10 * time.Millisecond // USER_HZ
+	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return 0, err
+	}
+	// The program's name, in brackets, may hold spaces.
+	fields := strings.Fields(string(data[strings.LastIndexByte(string(data), ')')+1:]))
+	var user, system int64
+	_, err = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
+	return time.Duration(user+system) * tick, err
+}
+
+func descriptors(pid int) (int, error) {
+	entries, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
+	return len(entries), err
+}
+
+func hardware() string {
+	model, err := procField("/proc/cpuinfo", "model name")
+	if err != nil {
+		model = "unnamed processor"
+	}
+	text := fmt.Sprintf("%s, %d cores", model, runtime.NumCPU())
+	if memory, err := procBytes("/proc/meminfo", "MemTotal"); err == nil {
+		text += fmt.Sprintf(", %.0f GB of memory", float64(memory)/1e9)
+	}
+	return text + ", " + runtime.GOOS + "/" + runtime.GOARCH
+}
+
+// peak is the most anonymous memory that any watched process was seen to hold.
+type peak struct {
+	mu    sync.Mutex
+	bytes int64
+	by    string
+}
+
+func (p *peak) get() (bytes int64, by string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.bytes, p.by
+}
+
+// watch samples a process every 10 ms until stop is called.
+func (p *peak) watch(pid int, name string) (stop func()) {
+	done := make(chan struct{})
+	var sampler sync.WaitGroup
+	sampler.Go(func() {
+		for tick := time.Tick(10 * time.Millisecond); ; {
+			select {
+			case <-done:
+				return
+			case <-tick:
+			}
+			bytes, _ := anonymousMemory(pid) // A process that has just exited holds none.
+			p.mu.Lock()
+			if bytes > p.bytes {
+				p.bytes, p.by = bytes, name
+			}
+			p.mu.Unlock()
+		}
+	})
+	return func() {
+		close(done)
+		sampler.Wait()
+	}
+}

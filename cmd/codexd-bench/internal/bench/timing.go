@@ -1,0 +1,70 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"os/exec"
+	"slices"
+	"time"
+)
+
+// timed runs cmd and returns its wall time.
+func timed(cmd *exec.Cmd) (time.Duration, error) {
+	return timedWhile(cmd, func(int) func() { return func() {} })
+}
+
+// timedWhile is timed with a watcher, which is given the process id and stopped after the exit.
+func timedWhile(cmd *exec.Cmd, watch func(pid int) (stop func())) (time.Duration, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	defer watch(cmd.Process.Pid)()
+	if err := cmd.Wait(); err != nil {
+		return 0, fmt.Errorf("%s: %w: %s", cmd, err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return time.Since(start), nil
+}
+
+// percentile returns the sample of nearest rank; there must be at least one.
+func percentile(samples []time.Duration, p float64) time.Duration {
+	return slices.Sorted(slices.Values(samples))[int(math.Ceil(p/100*float64(len(samples))))-1]
+}
+
+func medianOf(runs int, measure func() (time.Duration, error)) (time.Duration, error) {
+	samples := make([]time.Duration, runs)
+	for i := range samples {
+		var err error
+		if samples[i], err = measure(); err != nil {
+			return 0, err
+		}
+	}
+	return percentile(samples, 50), nil
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}
+
+// poll calls done, with a pause between calls, until it reports true or limit has passed.
+func poll(ctx context.Context, what string, pause, limit time.Duration, done func() (bool, error)) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("waited %v for %s", limit, what))
+	defer cancel()
+	for {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
