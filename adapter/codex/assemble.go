@@ -1,0 +1,136 @@
+package codex
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/speech"
+)
+
+// Assemble returns a session's transcript: what it inherits by reference, then
+// the spans of its own files. An ancestor's file that the library lacks costs
+// only that context.
+func Assemble(thread Thread, library Library) (adapter.Transcript, error) {
+	session, counter := thread.Describe()
+	history, _, err := History(thread[0], library)
+	if err != nil {
+		return adapter.Transcript{}, err
+	}
+	var all []adapter.Span
+	for _, stretch := range history {
+		if stretch.Thread == session.ID {
+			continue
+		}
+		spans, err := latestSpans(stretch.Part, library)
+		if err != nil {
+			return adapter.Transcript{}, err
+		}
+		for _, span := range spans {
+			if span.Offset < stretch.End && !span.RolledBack {
+				all = append(all, inherit(span, session.ID))
+			}
+		}
+	}
+	for _, part := range thread {
+		spans, err := latestSpans(part, library)
+		if err != nil {
+			return adapter.Transcript{}, err
+		}
+		kept := thread.Kept(part.Rollout)
+		for _, span := range spans {
+			if _, byAncestor := part.RolledBack(span.Step); !byAncestor {
+				span.RolledBack = span.RolledBack || span.Offset >= kept
+				all = append(all, span)
+			}
+		}
+	}
+	return adapter.NewTranscript(session, counter, distinctContext(all)), nil
+}
+
+// latestSpans returns the newest version of each of a file's spans, in order.
+func latestSpans(part *Part, library Library) ([]adapter.Span, error) {
+	versions, err := library.Spans(part)
+	slices.SortStableFunc(versions, func(a, b adapter.Span) int { return a.Step - b.Step })
+	spans := versions[:0]
+	for i, span := range versions {
+		if i+1 == len(versions) || versions[i+1].Step != span.Step {
+			part.Place(&span)
+			spans = append(spans, span)
+		}
+	}
+	return spans, err
+}
+
+// inherit returns an ancestor's span as its descendant sees it.
+func inherit(span adapter.Span, session string) adapter.Span {
+	span.Session, span.Inherited = session, cmp.Or(span.Inherited, adapter.FromPrefix)
+	if span.Compaction != nil {
+		span.Compaction = new(*span.Compaction)
+		span.Compaction.Own = false
+	}
+	return span
+}
+
+// distinctContext keeps, of what is inherited, compactions and each text that
+// somebody asked, once. It keeps one lifecycle span for each child.
+func distinctContext(spans []adapter.Span) []adapter.Span {
+	texts := map[[sha256.Size]byte]bool{}
+	children := map[string]int{}
+	kept := spans[:0]
+	for _, span := range spans {
+		switch {
+		case adapter.IsInherited(span) && span.Type != adapter.TypeCompaction:
+			if !adapter.IsAsk(span) || span.Text == "" {
+				continue
+			}
+			restore(&span, kept)
+			sum := sha256.Sum256([]byte(span.Text))
+			if texts[sum] {
+				continue
+			}
+			texts[sum] = true
+		case span.Subagent != nil:
+			if at, known := children[span.Subagent.ThreadID]; known {
+				kept[at].End = max(kept[at].End, span.Start, span.End)
+				continue
+			}
+			children[span.Subagent.ThreadID] = len(kept)
+		}
+		kept = append(kept, span)
+	}
+	return kept
+}
+
+// restore gives a prompt that a compaction shortened its original's text and
+// actor, if the original came earlier.
+func restore(span *adapter.Span, earlier []adapter.Span) {
+	if span.Inherited != adapter.FromCompaction || !IsShortened(span.Text) {
+		return
+	}
+	for _, original := range earlier {
+		if adapter.IsAsk(original) && Shortens(span.Text, original.Text) {
+			span.Text, span.Prompt = original.Text, original.Prompt
+			return
+		}
+	}
+}
+
+// IsShortened reports whether a compaction cut the middle out of a prompt.
+func IsShortened(text string) bool {
+	_, _, found := speech.SplitShortened(text)
+	return found
+}
+
+// Shortens reports whether short is what a compaction left of whole.
+func Shortens(short, whole string) bool {
+	head, tail, found := speech.SplitShortened(short)
+	if !found || short == whole {
+		return false
+	}
+	head, tail = strings.TrimSpace(head), strings.TrimSpace(tail)
+	return strings.HasPrefix(strings.TrimSpace(whole), head) &&
+		(strings.HasSuffix(strings.TrimSpace(whole), tail) || len(whole) >= humanLimit)
+}

@@ -1,0 +1,271 @@
+package codex
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
+	"github.com/codexd/codexd/adapter/codex/internal/outcome"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+// How many bytes of a call's text are stored. Failures keep more, to be read
+// and searched.
+const (
+	inputLimit       = 240
+	outputLimit      = 100
+	errorOutputLimit = 480
+)
+
+const (
+	maxOpenCalls = 256
+	maxLingering = 8 // finished calls that a late record may still explain
+	maxBooked    = 32
+)
+
+type callState struct {
+	Open []*openCall `json:"open,omitempty"`
+	// Booked holds the processes whose end has been counted, so that the poll
+	// that reports it does not count it again.
+	Booked []string `json:"booked,omitempty"`
+	// Unplaced holds nested calls made while several scripts were open.
+	Unplaced []*adapter.Span `json:"unplaced,omitempty"`
+	// HasCommands is true if this file's writer records nested commands.
+	HasCommands bool `json:"has_commands,omitempty"`
+}
+
+type openCall struct {
+	Span      *adapter.Span `json:"span"`
+	Handle    string        `json:"handle,omitempty"` // the process or cell that it left running
+	Polls     string        `json:"polls,omitempty"`  // the one that it waits for
+	Echoes    int           `json:"echoes,omitempty"`
+	AgentRole string        `json:"agent_role,omitempty"`
+	Answered  bool          `json:"answered,omitempty"` // its output has come
+	Settled   bool          `json:"settled,omitempty"`  // an item has said how it ended
+	Script    *script       `json:"script,omitempty"`
+}
+
+func (c *Converter) readCall(p *wire.Payload) {
+	if c.modelSpoke(); !c.isOwn() {
+		return
+	}
+	name, text := callOf(p)
+	in := outcome.ReadInput(name, text)
+	call := &adapter.Call{
+		Name: name, ID: cmp.Or(p.CallID, p.ID), Input: excerpt.Ends(text, inputLimit),
+		Files: in.Files, Poll: in.Poll, Outcome: adapter.OutcomeRunning, Open: true,
+	}
+	if in.Command != "" {
+		setCommand(call, in.Command, in.Folder)
+	} else {
+		call.InputDigest = digest(name, text)
+	}
+	span := c.add(adapter.Span{Type: adapter.TypeTool, Model: c.state.Model, Call: call})
+	if p.Type == "web_search_call" || p.Type == "image_generation_call" { // the server ran it
+		call.Outcome, call.Open = outcome.OfStatus(p.Status), false
+		return
+	}
+	open := &openCall{Span: span, Polls: in.Handle, Echoes: in.Echoes, AgentRole: in.AgentRole}
+	if p.Type == "custom_tool_call" && name == "exec" {
+		open.Script = newScript(call, text, c.state.Calls.HasCommands)
+	}
+	if calls := c.state.Calls.Open; len(calls) >= maxOpenCalls {
+		c.giveUp(calls[0], adapter.OutcomeUnknown)
+	}
+	c.state.Calls.Open = remember(c.state.Calls.Open, open, maxOpenCalls)
+}
+
+// callOf returns the tool that a call item names, and its input.
+func callOf(p *wire.Payload) (name, input string) {
+	switch p.Type {
+	case "function_call":
+		return outcome.Name(p.Namespace, p.Name), wire.Text(p.Arguments)
+	case "custom_tool_call":
+		return outcome.Name(p.Namespace, p.Name), p.Input
+	}
+	return strings.TrimSuffix(p.Type, "_call"), wire.Text(p.Arguments) + wire.Text(p.Action)
+}
+
+func setCommand(call *adapter.Call, command, folder string) {
+	call.Command, call.InputDigest = excerpt.Ends(command, commandLimit), digest(command, folder)
+	if call.Input == "" {
+		call.Input = excerpt.Ends(command, inputLimit)
+	}
+}
+
+// find returns the newest call that matches, as ids are not always unique.
+func (s *callState) find(matches func(*openCall) bool) *openCall {
+	for _, open := range slices.Backward(s.Open) {
+		if matches(open) {
+			return open
+		}
+	}
+	return nil
+}
+
+func (s *callState) byID(id string) *openCall {
+	return s.find(func(open *openCall) bool { return id != "" && open.Span.Call.ID == id })
+}
+
+func (c *Converter) readOutput(p *wire.Payload) {
+	if !c.isOwn() {
+		return
+	}
+	c.state.Turns.Responding = false
+	c.extendTurn()
+	open := c.state.Calls.byID(p.CallID)
+	if open == nil || open.Answered {
+		return
+	}
+	parts := outputParts(p.Output)
+	result := outcome.Read(open.Span.Call.Name, joinOutput(parts), open.Echoes)
+	switch {
+	case p.Type == "tool_search_output":
+		result.Outcome = outcome.OfStatus(p.Status)
+	case open.Script != nil && result.Outcome == adapter.OutcomeUnknown:
+		return // a notification from the script, and not its result
+	case open.Span.Call.Name == "spawn_agent":
+		c.readSpawnOutput(p.CallID, result.Body)
+	}
+	open.Answered = true
+	if result.Outcome == adapter.OutcomeUnknown && !open.Settled && outcome.ShouldSay(open.Span.Call.Name) {
+		c.summary.Unread++
+	}
+	if open.Polls != "" && c.passOn(open, result, parts) {
+		result = outcome.Result{Outcome: adapter.OutcomeOK, Body: result.Body, DurationMS: result.DurationMS}
+	}
+	c.conclude(open, result, parts)
+}
+
+// passOn gives what a poll heard to the call that started the process or
+// script, and reports whether that was the news.
+func (c *Converter) passOn(poll *openCall, result outcome.Result, parts []wire.Part) bool {
+	isCell := poll.Span.Call.Name == "wait"
+	running := result.Outcome == adapter.OutcomeRunning
+	if !running && result.ExitCode == nil && (!isCell || !strings.HasPrefix(joinOutput(parts), "Script ")) {
+		return false // the poll itself failed or was aborted
+	}
+	origin := c.state.Calls.find(func(open *openCall) bool { return open.Handle == poll.Polls && (open.Script != nil) == isCell })
+	if origin != nil {
+		result.DurationMS = nil // only the poll's
+		c.conclude(origin, result, parts)
+	}
+	return origin != nil || running || slices.Contains(c.state.Calls.Booked, poll.Polls)
+}
+
+// conclude applies an output to its call, and closes it unless it runs on.
+func (c *Converter) conclude(open *openCall, result outcome.Result, parts []wire.Part) {
+	span := c.change(open.Span)
+	call, running := span.Call, result.Outcome == adapter.OutcomeRunning
+	open.Handle = cmp.Or(open.Handle, result.Handle)
+	overrules := result.Outcome == adapter.OutcomeAborted || result.Outcome == adapter.OutcomeDeclined ||
+		result.Outcome.IsError() && !call.Outcome.IsError()
+	if !open.Settled || overrules {
+		call.Outcome, call.ExitCode, call.Open = result.Outcome, result.ExitCode, true
+	}
+	if !open.Settled {
+		span.End = c.now
+	}
+	if !running && call.DurationMS == nil {
+		call.DurationMS = result.DurationMS
+	}
+	if open.Script != nil {
+		c.concludeScript(open, parts)
+	}
+	if !running || !open.Settled {
+		c.setOutput(call, result.Body)
+	}
+	if !running || open.Settled {
+		c.closeCall(open)
+	}
+}
+
+// setOutput stores a call's output, once its outcome is set.
+func (c *Converter) setOutput(call *adapter.Call, body string) {
+	limit := outputLimit
+	if call.Outcome.IsError() {
+		limit = errorOutputLimit
+	}
+	call.Output, call.OutputDigest, call.OutputOffset = excerpt.Ends(body, limit), digest(body), c.offset
+	if !call.Script {
+		call.Benign = call.Outcome == adapter.OutcomeFailed && outcome.IsBenign(call.Command, call.ExitCode, body)
+	}
+}
+
+// closeCall marks a call final. One of unknown outcome lingers for a while.
+func (c *Converter) closeCall(open *openCall) {
+	s := &c.state.Calls
+	call := c.change(open.Span).Call
+	call.Open = false
+	if open.Handle != "" && open.Script == nil {
+		s.Booked, open.Handle = remember(s.Booked, open.Handle, maxBooked), ""
+	}
+	lingering := 0
+	for i, other := range slices.Backward(s.Open) {
+		if other.Span.Call.Open {
+			continue
+		}
+		if lingering++; lingering > maxLingering || other.Span.Call.Outcome != adapter.OutcomeUnknown || other.Script != nil && other.Answered {
+			s.Open = slices.Delete(s.Open, i, i+1)
+		}
+	}
+}
+
+// abandonCalls ends the calls that a turn leaves without an output. What they
+// left running can end in a later turn, and stays open.
+func (c *Converter) abandonCalls(turn adapter.Outcome) {
+	verdict := adapter.OutcomeUnknown
+	if turn == adapter.OutcomeAborted {
+		verdict = turn
+	}
+	for _, open := range slices.Clone(c.state.Calls.Open) {
+		if !open.Answered && open.Span.Call.Open {
+			c.giveUp(open, verdict)
+		}
+	}
+	c.state.Calls.Unplaced = nil
+}
+
+func (c *Converter) giveUp(open *openCall, verdict adapter.Outcome) {
+	if !open.Span.Call.Open {
+		return
+	}
+	if call := c.change(open.Span).Call; !open.Settled {
+		call.Outcome = verdict
+		if open.Script != nil {
+			open.Script.judge(call)
+		}
+	}
+	c.closeCall(open)
+}
+
+// outputParts decodes an output: a string, a list of parts, or in a few
+// releases an object around either.
+func outputParts(output wire.Raw) []wire.Part {
+	if len(output) > 0 && output[0] == '{' {
+		var wrapped struct {
+			Content wire.Raw `json:"content"`
+		}
+		wire.Unmarshal(output, &wrapped)
+		output = wrapped.Content
+	}
+	return wire.Parts(output)
+}
+
+func joinOutput(parts []wire.Part) string {
+	if len(parts) == 1 {
+		return parts[0].Text
+	}
+	texts := make([]string, 0, 2*len(parts))
+	for _, part := range parts {
+		if n := len(texts); part.Text != "" && n > 0 && !strings.HasSuffix(texts[n-1], "\n") {
+			texts = append(texts, "\n")
+		}
+		if part.Text != "" {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, "")
+}

@@ -1,0 +1,75 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
+	"github.com/codexd/codexd/adapter/codex/internal/speech"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+func (c *Converter) readCompaction(p *wire.Payload) {
+	summary := speech.Summary(wire.String(p.Message))
+	if reply := c.state.Reply; reply != nil && summary != "" && strings.HasSuffix(summary, reply.Text) {
+		c.change(reply).Inherited = adapter.FromCompaction // it was the summary, not an answer
+	}
+	c.state.Reply, c.state.Prompts.Heard, c.state.Turns.Caused = nil, nil, true
+
+	detail := &adapter.Compaction{WindowNumber: wire.Count(p.WindowNumber), Own: c.isOwn()}
+	if id := wire.Text(p.WindowID); !strings.HasPrefix(id, "{") {
+		detail.WindowID = id
+	}
+	if detail.Own {
+		c.summary.Compactions++
+	}
+	c.add(adapter.Span{
+		Type: adapter.TypeCompaction, Inherited: adapter.FromCompaction, Compaction: detail,
+		Text: excerpt.Head(summary, briefLimit),
+	})
+
+	var history []wire.Message
+	wire.Unmarshal(p.History, &history)
+	for _, message := range history {
+		if message.Role == "user" {
+			c.readRetained(message)
+		}
+	}
+}
+
+// readRetained stores a prompt that a compaction kept, unless the file is known
+// to have carried it before. [Assemble] removes the repeats that get past this.
+func (c *Converter) readRetained(message wire.Message) {
+	s := &c.state.Prompts
+	raw, certainty := speech.Judge(wire.Parts(message.Content), message.Passthrough.Labels)
+	if certainty == speech.Injected || slices.Contains(s.Disowned, textID(raw)) {
+		return
+	}
+	text, actor := speech.Unwrap(raw)
+	id, typed := textID(text), typedAt(message.Passthrough)
+	if actor == adapter.ActorInjected || text == "" || slices.Contains(s.Carried, id) {
+		return
+	}
+	if slices.Contains(s.Briefs, id) || c.state.Boundary.copiedActor(typed) == adapter.ActorAgent || c.isOwnBrief(typed) {
+		actor = adapter.ActorAgent
+	}
+	s.Carried = remember(s.Carried, id, maxRemembered)
+	c.add(adapter.Span{
+		Type: adapter.TypePrompt, Inherited: adapter.FromCompaction, Start: typed,
+		Prompt: &adapter.Prompt{Actor: actor}, Text: c.storedText(text, actor),
+	})
+}
+
+// isOwnBrief reports whether a retained prompt that the file has not shown
+// before was given to this subagent. Only a fork can hold a person's words.
+func (c *Converter) isOwnBrief(typed adapter.Instant) bool {
+	if !c.summary.Child {
+		return false
+	}
+	if born := idTime(c.summary.Thread); born != 0 && typed != 0 {
+		return typed >= born
+	}
+	inherits := c.summary.ForkedFrom() != "" || c.state.Boundary.Given > 0 || c.summary.Base != ""
+	return !inherits
+}

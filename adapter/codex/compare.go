@@ -1,0 +1,118 @@
+package codex
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/codexd/codexd/adapter/codex/internal/lines"
+	"github.com/codexd/codexd/adapter/codex/internal/speech"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+// ConvertFork is like Convert, and also settles [Summary.BoundaryUnknown] if it
+// can. locate returns the path of a thread's first file, or "" if there is none.
+func (c *Converter) ConvertFork(source Source, locate func(thread string) string) iter.Seq2[*Batch, error] {
+	return func(yield func(*Batch, error) bool) {
+		for batch, err := range c.Convert(source) {
+			if !yield(batch, err) || err != nil {
+				return
+			}
+		}
+		if !c.summary.BoundaryUnknown {
+			return
+		}
+		parent, err := Open(locate(c.summary.ForkedFrom()))
+		if err != nil {
+			return // the summary goes on saying that the boundary is unknown
+		}
+		defer parent.Close()
+		if c.compare(source, parent) == nil {
+			c.Convert(source)(yield)
+		}
+	}
+}
+
+// compare finds the turn at which fork stops matching its parent's file.
+func (c *Converter) compare(fork, parent Source) error {
+	var history []uint64
+	for mark, err := range landmarks(parent) {
+		if err != nil {
+			return err
+		}
+		history = append(history, mark.id)
+	}
+	promptLine := 0
+	for mark, err := range landmarks(fork) {
+		if err != nil {
+			return err
+		}
+		if crossed := c.state.Boundary.Crossed; crossed != 0 && mark.line >= crossed {
+			break
+		}
+		if mark.prompt {
+			promptLine = mark.line
+		}
+		at := slices.Index(history, mark.id) // a subagent's copy leaves some out
+		if at < 0 && promptLine != 0 {
+			c.restart(promptLine)
+			return nil
+		}
+		history = history[at+1:]
+	}
+	c.summary.BoundaryUnknown = false
+	return nil
+}
+
+// A landmark is a prompt, reply or call, which copying leaves as it was.
+type landmark struct {
+	id     uint64
+	line   int
+	prompt bool
+}
+
+func landmarks(source Source) iter.Seq2[landmark, error] {
+	return func(yield func(landmark, error) bool) {
+		stream, err := source.From(0)
+		if err != nil {
+			yield(landmark{}, err)
+			return
+		}
+		reader := lines.NewReader(stream, lines.Cursor{})
+		defer reader.Release()
+		var record wire.Record
+		for {
+			line, err := reader.Next()
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield(landmark{}, err)
+				}
+				return
+			}
+			if !record.Decode(wire.Trim(line.Text)) {
+				continue
+			}
+			text, prompt := landmarkText(&record)
+			if text != "" && !yield(landmark{textID(text), reader.Cursor.Lines, prompt}, nil) {
+				return
+			}
+		}
+	}
+}
+
+func landmarkText(r *wire.Record) (text string, prompt bool) {
+	p := &r.Payload
+	switch {
+	case r.Type != "response_item" && r.Type != wire.BareItem:
+	case p.Role == "user":
+		if text, certainty := speech.Judge(wire.Parts(p.Content), p.Passthrough.Labels); certainty != speech.Injected {
+			return text, true
+		}
+	case p.Role == "assistant":
+		return wire.Join(wire.Parts(p.Content), ""), false
+	case p.Name != "":
+		return p.CallID, false
+	}
+	return "", false
+}

@@ -1,0 +1,178 @@
+package codex
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/goccy/go-json"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/lines"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+// A batch ends once it has read or made this much.
+const (
+	batchBytes = 16 << 20
+	batchSpans = 2000
+	batchText  = 1 << 20
+)
+
+// ErrOtherVersion means that state was saved by another [Version] of the
+// converter. Convert the file from its start.
+var ErrOtherVersion = errors.New("state is from another version of the converter")
+
+// A Source gives a rollout's uncompressed bytes from an offset on. [File] is one.
+type Source interface {
+	From(offset int64) (io.Reader, error)
+}
+
+// A Batch is the result of converting some more of a file.
+type Batch struct {
+	// Restart is true if earlier batches are void, and this one begins the file
+	// again. That happens where a later line shows that earlier ones were copied.
+	Restart bool
+	// Spans are new or changed, in order of Revision. Their Session, Rollout,
+	// File and RolledBack are left for [Part.Place] to fill in.
+	Spans []adapter.Span
+	// Superseded holds the earlier versions of those that changed.
+	Superseded []adapter.Span
+	// Summary and State are what [Resume] needs to carry on from here.
+	Summary Summary
+	State   []byte
+}
+
+// A Converter converts one rollout. However the file is split between calls and
+// restarts, the last version of each span is the same.
+type Converter struct {
+	name    Name
+	summary Summary
+	state   state
+
+	// The line at hand.
+	record wire.Record
+	line   int
+	offset int64
+	now    adapter.Instant
+
+	// The batch at hand.
+	changed    []*adapter.Span
+	superseded []adapter.Span
+	flushed    int // the last line of the batch before
+	textSize   int
+	restarted  bool
+	rewind     bool // the reader must go back to the start
+}
+
+// state is everything that later lines may need of earlier ones. Each list in
+// it is bounded, so that saving it costs the same however long the file.
+type state struct {
+	Version  int           `json:"version"`
+	Cursor   lines.Cursor  `json:"cursor"`
+	Steps    int           `json:"steps"`
+	Model    string        `json:"model,omitempty"`
+	Boundary boundaryState `json:"boundary"`
+	Turns    turnState     `json:"turns"`
+	Prompts  promptState   `json:"prompts"`
+	Calls    callState     `json:"calls"`
+	Tokens   tokenState    `json:"tokens"`
+	// Children are the lifecycle spans of the latest subagents.
+	Children []*adapter.Span `json:"children,omitempty"`
+	// Reply is the last reply, while it may yet prove to be a summary.
+	Reply *adapter.Span `json:"reply,omitempty"`
+}
+
+// NewConverter returns a converter at the start of the named file.
+func NewConverter(name Name) *Converter {
+	return &Converter{
+		name:    name,
+		summary: Summary{Header: Header{Rollout: name.Rollout}},
+		state:   state{Version: Version},
+	}
+}
+
+// Resume returns a converter that carries on after a batch.
+func Resume(name Name, summary Summary, saved []byte) (*Converter, error) {
+	c := &Converter{name: name, summary: summary.clone()}
+	err := json.Unmarshal(saved, &c.state)
+	if c.state.Version != Version {
+		return nil, ErrOtherVersion
+	}
+	if err != nil {
+		return nil, fmt.Errorf("resume converter: %w", err)
+	}
+	c.flushed = c.state.Cursor.Lines
+	return c, nil
+}
+
+// Continues reports whether source still begins with the bytes converted so
+// far. Unless thorough, it reads only the two ends of them.
+func (c *Converter) Continues(source Source, thorough bool) (bool, error) {
+	same, err := c.state.Cursor.Holds(source.From, thorough || c.name.Document)
+	if !same || !c.name.Document {
+		return same, err
+	}
+	rest, err := source.From(c.state.Cursor.Offset) // a document is never appended to
+	if err != nil {
+		return false, err
+	}
+	n, _ := rest.Read(make([]byte, 1))
+	return n == 0, nil
+}
+
+// Convert converts the complete lines that are new in source. It yields at
+// least one batch, unless it fails before reading. If it fails later, the last
+// batch holds all that could be read, and comes with the error.
+func (c *Converter) Convert(source Source) iter.Seq2[*Batch, error] {
+	return func(yield func(*Batch, error) bool) {
+		for again := true; again; again = c.rewind {
+			c.rewind = false
+			stream, err := source.From(c.state.Cursor.Offset)
+			switch {
+			case err != nil:
+				yield(nil, err)
+				return
+			case c.name.Document:
+				yield(c.convertDocument(stream))
+				return
+			case !c.convertLines(stream, yield):
+				return
+			}
+		}
+	}
+}
+
+func (c *Converter) convertLines(stream io.Reader, yield func(*Batch, error) bool) bool {
+	reader := lines.NewReader(stream, c.state.Cursor)
+	defer reader.Release()
+	c.summary.Unterminated = 0
+	for begun := reader.Cursor.Offset; ; {
+		line, err := reader.Next()
+		if err != nil {
+			c.summary.Unterminated = reader.Pending()
+			batch, flushErr := c.flush()
+			if errors.Is(err, io.EOF) {
+				return yield(batch, flushErr)
+			}
+			return yield(batch, fmt.Errorf("read past byte %d: %w", c.state.Cursor.Offset, err))
+		}
+		c.state.Cursor, c.line, c.offset = reader.Cursor, reader.Cursor.Lines, line.Offset
+		if c.readLine(line.Text); c.rewind {
+			return true
+		}
+		if reader.Cursor.Offset-begun >= batchBytes || len(c.changed) >= batchSpans || c.textSize >= batchText {
+			if batch, err := c.flush(); !yield(batch, err) || err != nil {
+				return false
+			}
+			begun = reader.Cursor.Offset
+		}
+	}
+}
+
+// restart forgets everything but the line at which own work starts.
+func (c *Converter) restart(ownFrom int) {
+	*c = *NewConverter(c.name)
+	c.state.Boundary.Given, c.restarted, c.rewind = ownFrom, true, true
+}

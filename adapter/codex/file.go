@@ -1,0 +1,115 @@
+package codex
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// maxWindow bounds the memory that one compressed file can claim. Codex's own
+// files use 2 MiB.
+const maxWindow = 64 << 20
+
+// Name is what a rollout's file name says.
+type Name struct {
+	Rollout    string // identifies the file within a home, wherever it moves
+	Thread     string // the header has the last word on this
+	Compressed bool
+	Document   bool // one JSON document, as the TypeScript CLI wrote
+}
+
+// ParseName reports whether path is named like a rollout, and not like work in
+// progress.
+func ParseName(path string) (Name, bool) {
+	var name Name
+	stem, isRollout := strings.CutPrefix(filepath.Base(path), "rollout-")
+	stem, name.Compressed = strings.CutSuffix(stem, ".zst")
+	stem, isLines := strings.CutSuffix(stem, ".jsonl")
+	if !isLines {
+		stem, name.Document = strings.CutSuffix(stem, ".json")
+	}
+	name.Rollout = lastUUID(stem)
+	name.Thread = name.Rollout
+	if before, found := strings.CutSuffix(stem, "_"+name.Rollout); found {
+		name.Thread = lastUUID(before)
+	}
+	return name, isRollout && (isLines || name.Document)
+}
+
+// lastUUID returns the UUID that ends stem, or else all of it.
+func lastUUID(stem string) string {
+	if id := stem[max(0, len(stem)-uuidLength):]; isUUID(id) {
+		return id
+	}
+	return stem
+}
+
+// File is a rollout opened for reading. It is not safe for concurrent use.
+type File struct {
+	Name Name
+	Info fs.FileInfo // as of opening
+
+	file    *os.File
+	decoder *zstd.Decoder
+}
+
+// Open opens a rollout, plain or compressed, in a way that never stands in
+// Codex's: it can still be renamed or deleted.
+func Open(path string) (*File, error) {
+	file, err := openShared(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s is not a regular file", path)
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	name, _ := ParseName(path)
+	return &File{Name: name, Info: info, file: file}, nil
+}
+
+var decoders sync.Pool
+
+// From returns the file's uncompressed bytes from offset on. It ends the use of
+// the reader that it returned before.
+func (f *File) From(offset int64) (io.Reader, error) {
+	if !f.Name.Compressed {
+		return io.NewSectionReader(f.file, offset, math.MaxInt64-offset), nil
+	}
+	var err error
+	if f.decoder == nil {
+		f.decoder, _ = decoders.Get().(*zstd.Decoder)
+	}
+	if f.decoder == nil {
+		if f.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)); err != nil {
+			return nil, err
+		}
+	}
+	if err = f.decoder.Reset(io.NewSectionReader(f.file, 0, math.MaxInt64)); err != nil {
+		return nil, err
+	}
+	if _, err = io.CopyN(io.Discard, f.decoder, offset); err != nil && err != io.EOF {
+		return nil, err
+	}
+	return f.decoder, nil
+}
+
+// Close closes the file.
+func (f *File) Close() error {
+	if f.decoder != nil && f.decoder.Reset(nil) == nil {
+		decoders.Put(f.decoder)
+	}
+	f.decoder = nil
+	return f.file.Close()
+}

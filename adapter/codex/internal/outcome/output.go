@@ -1,0 +1,197 @@
+// Package outcome works out what a tool call ran and how it ended. Codex writes
+// no success flag, so this reads the header of each output, and never its body:
+// a successful `cat` can print anything.
+package outcome
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+// Result is what an output says of its call.
+type Result struct {
+	Outcome    adapter.Outcome
+	ExitCode   *int64
+	DurationMS *int64
+	Handle     string // the process or script cell that is still running
+	Body       string // the output without its header
+}
+
+// Openings of outputs that Codex writes in a tool's stead.
+var (
+	refusals = []string{
+		"exec command rejected by user", "patch rejected by user", "user rejected MCP tool call",
+		"user cancelled MCP tool call", //nolint:misspell // Codex's spelling
+	}
+	failures = []string{
+		"apply_patch verification failed", "unsupported call:", "unsupported custom tool call:",
+		"write_stdin failed:", "exec_command failed", "unable to locate image at", "failed in sandbox",
+		"failed to parse function arguments", "Command blocked by PreToolUse hook:",
+		"Tool call blocked by PreToolUse hook:", "tool call error:", "execution error:", "patch rejected:",
+	}
+	successes = []string{"{", "[", "Plan updated", "attached local image", "Success."}
+)
+
+// Read interprets the output of a call to tool. echoes is [Input.Echoes].
+func Read(tool, text string, echoes int) Result {
+	r := Result{Outcome: adapter.OutcomeUnknown, Body: text}
+	class := classOf(tool)
+	switch {
+	case isAbort(text):
+		r.Outcome = adapter.OutcomeAborted
+	case hasPrefix(text, refusals), strings.HasPrefix(text, "exec_command failed") && strings.Contains(text, `Rejected(`):
+		r.Outcome = adapter.OutcomeDeclined
+	case hasPrefix(text, failures), class == classShell && strings.HasPrefix(text, "error:"):
+		r.Outcome = adapter.OutcomeFailed
+	case class == classMCP: // its content can look like anything
+		if strings.HasPrefix(text, "Wall time: ") {
+			r.Body = readHeader(text).Body
+		}
+	case class != classBuiltin && strings.HasPrefix(text, "{"):
+		r.readWrapped(text)
+	case strings.HasPrefix(text, "Command: "):
+		r = readHeader(afterCommand(text, echoes))
+	case hasPrefix(text, []string{"Chunk ID: ", "Exit code: ", "Wall time", "Process ", "Script "}):
+		r = readHeader(text)
+	case class == classBuiltin && text == "", class != classOther && hasPrefix(text, successes):
+		r.Outcome = adapter.OutcomeOK
+	}
+	return r
+}
+
+func isAbort(text string) bool {
+	if strings.HasPrefix(text, "Wall time: ") {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text == "aborted" || strings.HasPrefix(text, "aborted by user")
+}
+
+// afterCommand skips the echo of the command, which can hold a header's words.
+func afterCommand(text string, echoes int) string {
+	rest := text
+	for range echoes + 1 {
+		at := strings.Index(rest, chunkLine)
+		if at < 0 {
+			if at = strings.Index(text, "\nWall time: "); at < 0 {
+				return text
+			}
+			return text[at+1:]
+		}
+		rest = rest[at+1:]
+	}
+	return rest
+}
+
+const chunkLine = "\nChunk ID: "
+
+func readHeader(text string) Result {
+	const longestHeader = 8
+	r := Result{Outcome: adapter.OutcomeUnknown}
+	rest := text
+	for range longestHeader {
+		var line string
+		if line, r.Body, _ = strings.Cut(rest, "\n"); !r.readHeaderLine(strings.TrimSuffix(line, "\r")) {
+			if !strings.HasPrefix(line, "Output:") {
+				r.Body = rest
+			}
+			break
+		}
+		rest = r.Body
+	}
+	return r
+}
+
+func (r *Result) readHeaderLine(line string) bool {
+	last := line[strings.LastIndexByte(line, ' ')+1:]
+	switch {
+	case hasPrefix(line, []string{"Exit code: ", "Process exited with code "}):
+		if code, err := strconv.ParseInt(last, 10, 64); err == nil {
+			r.Outcome, r.ExitCode = OfExit(code), &code
+		}
+	case hasPrefix(line, []string{"Process running with session ID ", "Script running with cell ID "}):
+		r.Outcome, r.Handle = adapter.OutcomeRunning, strings.Clone(last)
+	case line == "Script completed":
+		r.Outcome = adapter.OutcomeOK
+	case strings.HasPrefix(line, "Script failed"):
+		r.Outcome = adapter.OutcomeFailed
+	case strings.HasPrefix(line, "Script terminated"):
+		r.Outcome = adapter.OutcomeAborted
+	case strings.HasPrefix(line, "Wall time"):
+		number := strings.TrimSuffix(strings.TrimLeft(line[len("Wall time"):], ": "), " seconds")
+		if seconds, err := strconv.ParseFloat(number, 64); err == nil {
+			r.DurationMS = milliseconds(seconds)
+		}
+	default:
+		return hasPrefix(line, []string{"Chunk ID: ", "Original token count: ", "Total output lines: "})
+	}
+	return true
+}
+
+// readWrapped reads the oldest form: JSON with the exit code beside the output.
+func (r *Result) readWrapped(text string) {
+	var wrapped struct {
+		Output   string `json:"output"`
+		Metadata struct {
+			ExitCode int64   `json:"exit_code"`
+			Seconds  float64 `json:"duration_seconds"`
+		} `json:"metadata"`
+	}
+	m := &wrapped.Metadata
+	m.ExitCode, m.Seconds = wire.Absent, -1
+	if wire.Unmarshal([]byte(text), &wrapped) && m.ExitCode != wire.Absent {
+		*r = Result{Outcome: OfExit(m.ExitCode), ExitCode: new(m.ExitCode), DurationMS: milliseconds(m.Seconds), Body: wrapped.Output}
+	}
+}
+
+// Printed returns the result of a nested command if a script printed it whole,
+// which in legacy files is the only trace that it leaves.
+func Printed(text string) (Result, bool) {
+	printed := struct {
+		ChunkID  string  `json:"chunk_id"`
+		ExitCode int64   `json:"exit_code"`
+		Seconds  float64 `json:"wall_time_seconds"`
+		Output   string  `json:"output"`
+	}{ExitCode: wire.Absent, Seconds: -1}
+	if !strings.HasPrefix(text, "{") || !wire.Unmarshal([]byte(text), &printed) || printed.ChunkID == "" || printed.ExitCode == wire.Absent {
+		return Result{}, false
+	}
+	return Result{Outcome: OfExit(printed.ExitCode), ExitCode: new(printed.ExitCode), DurationMS: milliseconds(printed.Seconds), Body: printed.Output}, true
+}
+
+// OfExit returns the outcome of a process that exited with code.
+func OfExit(code int64) adapter.Outcome {
+	if code == 0 {
+		return adapter.OutcomeOK
+	}
+	return adapter.OutcomeFailed
+}
+
+// OfStatus returns the outcome that an item's status stands for.
+func OfStatus(status string) adapter.Outcome {
+	switch status {
+	case "completed":
+		return adapter.OutcomeOK
+	case "failed":
+		return adapter.OutcomeFailed
+	case "declined":
+		return adapter.OutcomeDeclined
+	case "interrupted", "aborted":
+		return adapter.OutcomeAborted
+	}
+	return adapter.OutcomeUnknown
+}
+
+func milliseconds(seconds float64) *int64 {
+	if seconds >= 0 && seconds < 1e9 {
+		return new(int64(seconds*1000 + 0.5))
+	}
+	return nil
+}
+
+func hasPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

@@ -1,0 +1,96 @@
+package wire
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"errors"
+	"iter"
+
+	"github.com/goccy/go-json"
+)
+
+// Record types of the era before the envelope are given these names.
+const (
+	BareHeader = "bare_header"
+	BareItem   = "bare_item"
+	BareFiller = "bare_filler"
+)
+
+// Unmarshal decodes data into v, and reports whether data was JSON. A value of
+// the wrong type leaves its field as it was and costs nothing else.
+func Unmarshal(data []byte, v any) bool {
+	if len(data) == 0 {
+		return false
+	}
+	err := json.Unmarshal(data, v)
+	if err == nil {
+		return true
+	}
+	var mismatch *json.UnmarshalTypeError
+	return errors.As(err, &mismatch)
+}
+
+// Decode fills r from text, and reports whether text was one JSON object.
+func (r *Record) Decode(text []byte) bool { return r.decode(text, Unmarshal) }
+
+func (r *Record) decode(text []byte, unmarshal func([]byte, any) bool) bool {
+	r.reset()
+	if len(text) == 0 || text[0] != '{' || !unmarshal(text, r) {
+		return false
+	}
+	switch r.Type {
+	case "":
+		var bare struct {
+			ID     string `json:"id"`
+			Filler string `json:"record_type"`
+		}
+		unmarshal(text, &bare)
+		if bare.Filler != "" {
+			r.Type = BareFiller
+		} else if bare.ID != "" && r.Timestamp != "" {
+			r.Type = BareHeader
+			unmarshal(text, &r.Payload)
+		}
+	case "message", "reasoning", "function_call", "function_call_output", "local_shell_call",
+		"local_shell_call_output", "custom_tool_call", "custom_tool_call_output", "web_search_call":
+		r.Type = BareItem
+		unmarshal(text, &r.Payload)
+	}
+	return true
+}
+
+// Trim removes what may surround a sound record: white space, CR and a BOM.
+func Trim(line []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+}
+
+// Salvage yields the JSON objects that stand whole in a damaged line: after a
+// fragment or a run of NULs, or glued together. Some will be mere parts of a
+// torn record; the caller tells which.
+func Salvage(line []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		// Each failed attempt may scan to the end, so their sum is bounded.
+		for rest, budget := line, 16*len(line); budget > 0; {
+			at := bytes.IndexByte(rest, '{')
+			if at < 0 {
+				return
+			}
+			rest = rest[at:]
+			if !bytes.HasPrefix(bytes.TrimLeft(rest[1:], " "), []byte(`"`)) {
+				rest = rest[1:]
+				continue
+			}
+			source := bytes.NewReader(rest)
+			var object stdjson.RawMessage
+			if stdjson.NewDecoder(source).Decode(&object) != nil {
+				budget -= len(rest) - source.Len()
+				rest = rest[1:]
+				continue
+			}
+			if !yield(object) {
+				return
+			}
+			rest = rest[len(object):]
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package wire
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Part is one piece of a message or of a tool's output.
+type Part struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// IsText reports whether p is text, as opposed to an image, a skill or ciphertext.
+func (p Part) IsText() bool {
+	switch p.Type {
+	case "input_text", "output_text", "text", "Text":
+		return true
+	}
+	return false
+}
+
+// Parts decodes content, which is a string or a list of parts.
+func Parts(content Raw) []Part {
+	if IsString(content) {
+		return []Part{{"text", String(content)}}
+	}
+	var parts []Part
+	Unmarshal(content, &parts)
+	return parts
+}
+
+// Join returns the text of parts, with sep between them.
+func Join(parts []Part, sep string) string {
+	texts := make([]string, 0, 4)
+	for _, part := range parts {
+		if part.IsText() {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, sep)
+}
+
+// IsString reports whether raw is a JSON string.
+func IsString(raw Raw) bool { return len(raw) > 0 && raw[0] == '"' }
+
+// IsSet reports whether raw is present and not null.
+func IsSet(raw Raw) bool { return len(raw) > 0 && raw[0] != 'n' }
+
+// String decodes raw if it is a string, and is otherwise empty.
+func String(raw Raw) (s string) {
+	Unmarshal(raw, &s)
+	return s
+}
+
+// Text decodes raw if it is a string, and otherwise returns it as JSON. It is
+// empty for null.
+func Text(raw Raw) string {
+	switch {
+	case IsString(raw):
+		return String(raw)
+	case IsSet(raw):
+		return strings.ToValidUTF8(string(raw), "\ufffd")
+	}
+	return ""
+}
+
+// Keys returns the sorted keys of a JSON object.
+func Keys(raw Raw) []string {
+	var members map[string]struct{}
+	Unmarshal(raw, &members)
+	return slices.Sorted(maps.Keys(members))
+}
+
+// Variant returns the name of a Rust enum value: a string, or an object's key.
+func Variant(raw Raw) string {
+	if IsString(raw) {
+		return String(raw)
+	}
+	if keys := Keys(raw); len(keys) > 0 {
+		return keys[0]
+	}
+	return ""
+}
+
+// Count returns n if it is a sound count, and otherwise nil.
+func Count(n int64) *int64 {
+	if n < 0 {
+		return nil
+	}
+	return &n
+}
+
+// Message is a response item in a compaction's history.
+type Message struct {
+	Type        string      `json:"type"`
+	Role        string      `json:"role"`
+	Content     Raw         `json:"content"`
+	Passthrough Passthrough `json:"internal_chat_message_metadata_passthrough"`
+}

@@ -1,0 +1,106 @@
+package codex
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// The two folders of a Codex home that hold rollouts.
+const (
+	SessionsDir = "sessions"
+	ArchiveDir  = "archived_sessions"
+)
+
+// ReadSession converts the session that the rollout at path belongs to. Its
+// other files and its ancestors' are looked for in the same Codex home or, if
+// it lies in none, in the same folder.
+func ReadSession(path string) (adapter.Transcript, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return adapter.Transcript{}, err
+	}
+	name, _ := ParseName(path)
+	home := &folder{paths: neighbours(path), parts: map[string]*Part{}, spans: map[string][]adapter.Span{}}
+	home.paths[name.Rollout] = path
+	var parts []*Part
+	for rollout, other := range home.paths {
+		if otherName, _ := ParseName(other); otherName.Thread == name.Thread {
+			part, err := home.Part(rollout)
+			if err != nil {
+				return adapter.Transcript{}, err
+			}
+			if part.Thread != "" {
+				parts = append(parts, part)
+			}
+		}
+	}
+	if len(parts) == 0 {
+		return adapter.Transcript{}, fmt.Errorf("%s holds no complete line yet", path)
+	}
+	return Assemble(NewThread(parts...), home)
+}
+
+// neighbours lists the rollouts around path by id. Folders that cannot be read
+// are passed over: what they hold is context at most.
+func neighbours(path string) map[string]string {
+	roots := []string{filepath.Dir(path)}
+	for dir := roots[0]; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if base := filepath.Base(dir); base == SessionsDir || base == ArchiveDir {
+			roots = []string{filepath.Join(dir, "..", ArchiveDir), filepath.Join(dir, "..", SessionsDir)}
+			break
+		}
+	}
+	paths := map[string]string{}
+	for _, root := range roots {
+		_ = filepath.WalkDir(root+string(filepath.Separator), func(found string, entry fs.DirEntry, _ error) error {
+			if name, ok := ParseName(found); ok && (!name.Compressed || paths[name.Rollout] == "") {
+				paths[name.Rollout] = found
+			}
+			if len(roots) == 1 && entry != nil && entry.IsDir() && filepath.Clean(found) != root {
+				return fs.SkipDir
+			}
+			return nil
+		})
+	}
+	return paths
+}
+
+// folder is a [Library] that converts files as they are asked for.
+type folder struct {
+	paths map[string]string
+	parts map[string]*Part
+	spans map[string][]adapter.Span
+}
+
+func (f *folder) Spans(part *Part) ([]adapter.Span, error) {
+	return slices.Clone(f.spans[part.Rollout]), nil
+}
+
+func (f *folder) Part(rollout string) (*Part, error) {
+	path := f.paths[rollout]
+	if path == "" || f.parts[rollout] != nil {
+		return f.parts[rollout], nil
+	}
+	file, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	part := &Part{Path: path}
+	parent := func(thread string) string { return f.paths[thread] }
+	for batch, err := range NewConverter(file.Name).ConvertFork(file, parent) {
+		if err != nil {
+			return nil, fmt.Errorf("convert %s: %w", path, err)
+		}
+		if batch.Restart {
+			f.spans[rollout] = nil
+		}
+		part.Summary, f.spans[rollout] = batch.Summary, append(f.spans[rollout], batch.Spans...)
+	}
+	f.parts[rollout] = part
+	return part, nil
+}

@@ -1,0 +1,112 @@
+package codex
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// Version names what the converter makes of a file. It rises whenever that
+// improves, and state saved by another version cannot be resumed.
+const Version = 1
+
+// Header is what a rollout says of its thread.
+type Header struct {
+	Thread     string          `json:"thread,omitempty"`
+	Rollout    string          `json:"rollout,omitempty"`
+	Created    adapter.Instant `json:"created,omitempty"`
+	Cwd        string          `json:"cwd,omitempty"`
+	Repo       string          `json:"repo,omitempty"`
+	Branch     string          `json:"branch,omitempty"`
+	Source     string          `json:"source,omitempty"`
+	Originator string          `json:"originator,omitempty"`
+	CLIVersion string          `json:"cli,omitempty"`
+	Paginated  bool            `json:"paginated,omitempty"`
+	Untimed    bool            `json:"untimed,omitempty"` // its lines have no times
+	Imported   bool            `json:"imported,omitempty"`
+
+	Child     bool   `json:"child,omitempty"`
+	Parent    string `json:"parent,omitempty"`
+	Root      string `json:"root,omitempty"`
+	AgentPath string `json:"agent_path,omitempty"`
+	Nickname  string `json:"nickname,omitempty"`
+
+	// Ancestors lists the threads whose history this one began with, nearest
+	// first, as far as the file names them.
+	Ancestors []string `json:"ancestors,omitempty"`
+	// Base is the rollout whose first BaseEnd bytes come before this file's.
+	Base    string `json:"base,omitempty"`
+	BaseEnd int64  `json:"base_end,omitempty"`
+}
+
+// ForkedFrom returns the thread that this one's history came from, if any.
+func (h Header) ForkedFrom() string {
+	if len(h.Ancestors) == 0 {
+		return ""
+	}
+	return h.Ancestors[0]
+}
+
+// Summary is what is known of a file, apart from its spans.
+type Summary struct {
+	Header
+	Title string `json:"title,omitempty"` // from releases that wrote it to the rollout
+
+	Offset int64 `json:"offset,omitempty"` // how many uncompressed bytes are converted
+	// Unterminated counts the bytes after the last line feed, which wait for one.
+	Unterminated int64 `json:"unterminated,omitempty"`
+
+	Tally       adapter.Tally       `json:"tally"`
+	Counter     *adapter.Snapshot   `json:"counter,omitempty"`
+	RateLimits  []adapter.RateLimit `json:"limits,omitempty"`
+	Children    []string            `json:"children,omitempty"`
+	Compactions int                 `json:"compactions,omitempty"`
+	Rollbacks   []Rollback          `json:"rollbacks,omitempty"`
+
+	// BoundaryUnknown is true for a fork too old to mark where its own work
+	// starts. Until [Converter.ConvertFork] has found its parent, all counts as copied.
+	BoundaryUnknown bool `json:"boundary_unknown,omitempty"`
+
+	Skipped int            `json:"skipped,omitempty"` // damaged lines
+	Damage  []Damage       `json:"damage,omitempty"`  // the first few of them
+	Unknown map[string]int `json:"unknown,omitempty"` // records by type
+	// Unprompted counts the answered turns with no prompt or other cause that
+	// the converter knows: the sign of a format that has moved on.
+	Unprompted int `json:"unprompted,omitempty"`
+	// Unread counts the calls whose output ought to say how they ended, and
+	// does not.
+	Unread int `json:"unread,omitempty"`
+}
+
+// Rollback names the steps, First to Last, that left the conversation.
+type Rollback struct {
+	First int `json:"first"`
+	Last  int `json:"last"`
+	// Copied is true if an ancestor did it, so this thread never carried them.
+	Copied bool `json:"copied,omitempty"`
+}
+
+// Damage locates a line that was skipped.
+type Damage struct {
+	Line   int   `json:"line"`
+	Offset int64 `json:"offset"`
+}
+
+// RolledBack reports whether a rollback in this file undid a step, and whether
+// that was before this thread began.
+func (s Summary) RolledBack(step int) (undone, byAncestor bool) {
+	for _, r := range s.Rollbacks {
+		if r.First <= step && step <= r.Last {
+			return true, r.Copied
+		}
+	}
+	return false, false
+}
+
+func (s Summary) clone() Summary {
+	s.Ancestors, s.Children = slices.Clone(s.Ancestors), slices.Clone(s.Children)
+	s.Rollbacks, s.Damage = slices.Clone(s.Rollbacks), slices.Clone(s.Damage)
+	s.Unknown = maps.Clone(s.Unknown)
+	return s
+}

@@ -1,0 +1,127 @@
+package codex
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// A Part is one converted file of a thread.
+type Part struct {
+	Summary
+	Path string `json:"path"`
+}
+
+// Place fills in where a span from this file belongs.
+func (p *Part) Place(span *adapter.Span) {
+	span.Session, span.Rollout, span.File = p.Thread, p.Rollout, p.Path
+	span.RolledBack, _ = p.RolledBack(span.Step)
+}
+
+// A Library finds the converted files of one home.
+type Library interface {
+	// Part returns the file with a rollout id, or nil if it is unknown.
+	Part(rollout string) (*Part, error)
+	// Spans returns the versions of a file's spans; of two with one Step, the
+	// later is the newer.
+	Spans(part *Part) ([]adapter.Span, error)
+}
+
+// A Stretch is the first End bytes of a file.
+type Stretch struct {
+	*Part
+	End int64
+}
+
+// History follows a file's references. It returns what comes before the file,
+// oldest first, and whether every file referred to was found.
+func History(part *Part, library Library) (history []Stretch, whole bool, err error) {
+	seen := map[string]bool{part.Rollout: true}
+	for part.Base != "" && !seen[part.Base] {
+		seen[part.Base] = true
+		base, err := library.Part(part.Base)
+		if err != nil {
+			return nil, false, err
+		}
+		if base == nil {
+			break
+		}
+		history, part = append(history, Stretch{base, part.BaseEnd}), base
+	}
+	slices.Reverse(history)
+	return history, part.Base == "", nil
+}
+
+// A Thread is the files of one session, oldest first. All but the last were
+// superseded by a revert.
+type Thread []*Part
+
+// NewThread puts the files of one session in order. It needs at least one.
+func NewThread(parts ...*Part) Thread {
+	return slices.SortedFunc(slices.Values(parts), func(a, b *Part) int {
+		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Rollout, b.Rollout))
+	})
+}
+
+// Kept returns how many bytes of one of the thread's files are still part of
+// the conversation. Reverts abandoned the rest.
+func (t Thread) Kept(rollout string) int64 {
+	at, kept := len(t)-1, int64(math.MaxInt64)
+	for t[at].Rollout != rollout {
+		link := t[at]
+		base := slices.IndexFunc(t[:at], func(p *Part) bool { return p.Rollout == link.Base })
+		if base >= 0 {
+			at, kept = base, link.BaseEnd
+			continue
+		}
+		older := slices.ContainsFunc(t[:at], func(p *Part) bool { return p.Rollout == rollout })
+		if older && link.Base != "" && link.Base != t[0].Base && len(link.Ancestors) == 0 {
+			return math.MaxInt64 // a file in between is gone, so nothing is known to be undone
+		}
+		return 0
+	}
+	return kept
+}
+
+// Describe returns the session's row, and the snapshot behind its token total.
+// What only a home knows, such as the name and whether it is archived, is left
+// for the caller.
+func (t Thread) Describe() (adapter.Session, *adapter.Snapshot) {
+	first := t[0]
+	s := adapter.Session{
+		ID: first.Thread, Source: adapter.Optional(first.Source), Originator: adapter.Optional(first.Originator),
+		Cwd: adapter.Optional(first.Cwd), CLIVersion: adapter.Optional(first.CLIVersion), Imported: first.Imported,
+		Child: first.Child, ParentID: adapter.Optional(first.Parent), RootID: adapter.Optional(first.Root),
+		ForkedFromID: adapter.Optional(first.ForkedFrom()), BoundaryUnknown: first.BoundaryUnknown,
+		AgentPath: adapter.Optional(first.AgentPath), AgentName: adapter.Optional(first.Nickname),
+		CreatedAt: first.Created.OrNil(),
+	}
+	var tally adapter.Tally
+	var counter *adapter.Snapshot
+	var children []string
+	for _, part := range t {
+		tally.Merge(part.Tally)
+		counter = cmp.Or(part.Counter, counter)
+		children = append(children, part.Children...)
+		s.Name = cmp.Or(adapter.Optional(part.Title), s.Name)
+		s.Repo, s.Branch = cmp.Or(adapter.Optional(part.Repo), s.Repo), cmp.Or(adapter.Optional(part.Branch), s.Branch)
+		s.Files = append(s.Files, part.Path)
+		s.Compactions += part.Compactions
+		s.SkippedLines += part.Skipped
+	}
+	s.SetTally(tally)
+	slices.Sort(children)
+	s.Subagents = len(slices.Compact(children))
+	if counter != nil {
+		s.TotalTokens = new(counter.Total)
+	}
+	if first.Untimed {
+		s.EndedAt = nil
+	}
+	if first.BoundaryUnknown {
+		s.OwnTokens = nil
+	}
+	return s, counter
+}

@@ -1,0 +1,139 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
+	"github.com/codexd/codexd/adapter/codex/internal/outcome"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+// workKind says what an item or an end event describes.
+type workKind int
+
+const (
+	commandWork workKind = iota
+	patchWork
+	mcpWork
+	otherWork
+)
+
+// killed is the exit code of a command that Codex ended as it exited.
+const killed = -1
+
+// readWork reads a record that says how some work ended: that of the call with
+// the same id, or else of a call that a script made.
+func (c *Converter) readWork(kind workKind, id string, work *wire.Work, ended adapter.Instant) {
+	if !c.isOwn() || work.Status == "in_progress" {
+		return
+	}
+	if kind == commandWork {
+		if source := string(work.Source); source == `"user_shell"` || source == `"unified_exec_interaction"` {
+			return
+		}
+	}
+	c.extendTurn()
+	open := c.state.Calls.byID(id)
+	if open == nil {
+		if !strings.HasPrefix(id, "call_") && !c.state.Turns.Reviewing {
+			c.readNested(kind, id, work, ended)
+		}
+		return
+	}
+	if open.Script != nil {
+		return
+	}
+	span := c.change(open.Span)
+	span.End = cmp.Or(ended, c.now)
+	judgeWork(span.Call, kind, work)
+	open.Settled = span.Call.Outcome != adapter.OutcomeUnknown
+	// The output that follows repeats what was printed, so it is decoded only
+	// where it is news.
+	if kind == commandWork && wire.IsSet(work.Printed) && (open.Answered || span.Call.Outcome.IsError()) {
+		c.setOutput(span.Call, wire.String(work.Printed))
+	}
+	if open.Answered {
+		c.closeCall(open)
+	}
+}
+
+func judgeWork(call *adapter.Call, kind workKind, work *wire.Work) {
+	call.Outcome = outcome.OfStatus(work.Status)
+	if d := work.Duration; d.Secs >= 0 && d.Secs < 1e9 {
+		call.DurationMS = new(d.Secs*1000 + d.Nanos/1e6)
+	}
+	if kind == commandWork && work.ExitCode != wire.Absent && call.Outcome != adapter.OutcomeDeclined {
+		call.ExitCode = new(work.ExitCode)
+		if work.ExitCode == killed {
+			call.Outcome = adapter.OutcomeAborted
+		} else if call.Outcome != adapter.OutcomeFailed {
+			call.Outcome = outcome.OfExit(work.ExitCode)
+		}
+	}
+	if call.Outcome != adapter.OutcomeUnknown && call.Outcome != adapter.OutcomeOK {
+		return
+	}
+	switch result := mcpResultOf(kind, work); {
+	case string(work.Success) == "false", result.failed:
+		call.Outcome = adapter.OutcomeFailed
+	case string(work.Success) == "true", result.present:
+		call.Outcome = adapter.OutcomeOK
+	}
+}
+
+type mcpResult struct {
+	present, failed bool
+	text            string
+}
+
+// mcpResultOf reads a result, which a legacy event wraps in Ok or Err.
+func mcpResultOf(kind workKind, work *wire.Work) mcpResult {
+	if kind != mcpWork {
+		return mcpResult{}
+	}
+	type content struct {
+		IsError bool     `json:"isError"`
+		Content wire.Raw `json:"content"`
+	}
+	var result struct {
+		content
+		Ok  *content `json:"Ok"`
+		Err wire.Raw `json:"Err"`
+	}
+	wire.Unmarshal(work.Result, &result)
+	if result.Ok != nil {
+		result.content = *result.Ok
+	}
+	failure := wire.Text(result.Err) + wire.Text(work.Error)
+	return mcpResult{
+		present: wire.IsSet(work.Result), failed: result.IsError || failure != "",
+		text: wire.Join(wire.Parts(result.Content), "\n") + failure,
+	}
+}
+
+// describeWork returns the whole input and output of a call that only an item
+// or an end event records, and fills in what names it.
+func describeWork(call *adapter.Call, kind workKind, work *wire.Work) (input, output string) {
+	switch kind {
+	case commandWork:
+		call.Name, input = "exec_command", outcome.Command(work.Command)
+		setCommand(call, input, "")
+		return input, wire.String(work.Printed)
+	case patchWork:
+		call.Name, call.Files = "apply_patch", outcome.LimitFiles(wire.Keys(work.Changes))
+		input = strings.Join(call.Files, "\n")
+		call.InputDigest = digest(string(work.Changes))
+	case mcpWork:
+		invocation := *work
+		wire.Unmarshal(work.Invocation, &invocation)
+		call.Name, input = outcome.Name("mcp__"+invocation.Server, invocation.Tool), wire.Text(invocation.Arguments)
+		output = mcpResultOf(kind, work).text
+	default:
+		call.Name, input = outcome.Name("", work.Tool), wire.Text(work.Arguments)
+		call.Poll = work.Tool == "wait"
+	}
+	call.Input, call.InputDigest = excerpt.Ends(input, inputLimit), cmp.Or(call.InputDigest, digest(call.Name, input))
+	return input, output
+}
