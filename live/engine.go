@@ -1,0 +1,199 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/ledger"
+)
+
+// FileName is the engine's file in codexd's data folder.
+const FileName = "alerts.db"
+
+const (
+	// saveDelay is how long mere progress may go unsaved. After a crash it is
+	// made again from the feed; a change to an alert is always saved at once.
+	saveDelay = Duration(time.Second)
+	// recheckDelay bounds a wait, as timers stop while the machine sleeps.
+	recheckDelay = 30 * time.Second
+	retryDelay   = 5 * time.Second
+)
+
+// An Engine runs the rules over a [Feed], and keeps and delivers their alerts.
+// Its methods may be called from any goroutine, whether or not it is running.
+type Engine struct {
+	rules  *Rules
+	quiet  Duration
+	log    *slog.Logger
+	routes []*route
+	wake   chan struct{}
+
+	// stepping is held while the feed is read and analysts run, and guards what
+	// follows. It is taken before mu.
+	stepping sync.Mutex
+	state    *state
+	busy     map[string]<-chan outcome // rules that have overrun, by name
+
+	mu        sync.Mutex
+	ledger    *ledger.Ledger
+	untold    []Alert // changes that followers hear of once they are saved
+	firing    int
+	added     int // alerts added since Open
+	followers map[chan Alert]struct{}
+	problems  map[string]string // by part
+}
+
+// Open opens the engine's file in dir. Only one process can have it open. A
+// damaged file is set aside, which [Engine.Health] reports.
+func Open(dir string, config Config, log *slog.Logger) (*Engine, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	rules, err := NewRules(config)
+	if err != nil {
+		return nil, err
+	}
+	l, setAside, err := ledger.Open(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{
+		rules: rules, quiet: config.QuietAfter, log: log, routes: routesOf(config), wake: make(chan struct{}, 1),
+		busy: map[string]<-chan outcome{}, ledger: l, followers: map[chan Alert]struct{}{}, problems: map[string]string{},
+	}
+	if setAside != "" {
+		e.report("history", errors.New("the file was damaged, and earlier alerts were set aside in "+setAside))
+	}
+	if e.state, err = loadState(l); err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+	e.firing = e.state.firing()
+	return e, nil
+}
+
+// Close closes the file. [Engine.Run] must have returned.
+func (e *Engine) Close() error { return e.ledger.Close() }
+
+// Wake tells the engine that its feed has grown or caught up. It never blocks.
+func (e *Engine) Wake() { nudge(e.wake) }
+
+func nudge(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Run follows feed and delivers alerts until ctx ends. Failures, such as a full
+// disk, are retried and show in [Engine.Health].
+func (e *Engine) Run(ctx context.Context, feed Feed) {
+	var couriers sync.WaitGroup
+	for _, r := range e.routes {
+		couriers.Go(func() { e.deliver(ctx, r) })
+	}
+	for ctx.Err() == nil {
+		next, err := e.step(feed)
+		e.report("engine", err)
+		if err != nil {
+			sleep(ctx, nil, time.Now().Add(retryDelay))
+		} else {
+			sleep(ctx, e.wake, next)
+		}
+	}
+	couriers.Wait()
+
+	e.stepping.Lock()
+	defer e.stepping.Unlock()
+	now := adapter.InstantOf(time.Now())
+	e.state.saveBy(now)
+	e.report("engine", e.settle(now))
+}
+
+// sleep waits for wake, or until a time; the zero time never comes.
+func sleep(ctx context.Context, wake <-chan struct{}, until time.Time) {
+	var due <-chan time.Time
+	if !until.IsZero() {
+		due = time.After(min(time.Until(until), recheckDelay))
+	}
+	select {
+	case <-ctx.Done():
+	case <-wake:
+	case <-due:
+	}
+}
+
+// step reads one page of the feed, and returns when there is next work to do.
+func (e *Engine) step(feed Feed) (next time.Time, err error) {
+	e.stepping.Lock()
+	defer e.stepping.Unlock()
+
+	// These come before the read, so that all that was written by now is seen.
+	now, behind := adapter.InstantOf(time.Now()), feed.Behind()
+	s := e.state
+	if s.cursor.Feed != feed.ID() {
+		s.restart(feed.ID(), now)
+	}
+	horizon := (-e.quiet).after(now)
+	batches, stamp, err := feed.Read(s.cursor.Stamp, horizon.Time())
+	if err != nil {
+		return next, err
+	}
+	more := stamp != s.cursor.Stamp
+	s.cursor.Stamp = stamp
+
+	events := s.events(batches, horizon, now)
+	clock := now
+	if more || behind {
+		clock = 0
+	}
+	e.runRules(events, clock)
+	if clock != 0 {
+		s.expire(clock, e.quiet)
+	}
+	if len(batches) > 0 {
+		s.saveBy(saveDelay.after(now))
+	}
+	if err := e.settle(now); err != nil {
+		return next, err
+	}
+	switch {
+	case more:
+		return now.Time(), nil
+	case behind || len(e.busy) > 0:
+		return now.Time().Add(time.Second), nil
+	}
+	return s.nextWork(e.quiet), nil
+}
+
+// settle publishes what the analysts found, and saves if that is due.
+func (e *Engine) settle(now adapter.Instant) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if err := e.publish(now); err != nil {
+		return err
+	}
+	if due := e.state.saveDue; due == 0 || now < due {
+		return nil
+	}
+	return e.save()
+}
+
+// save commits the place in the feed with all that followed from reading that
+// far, so a crash can neither lose an alert nor raise it twice. Nobody is told
+// of an alert before then. The caller holds both locks.
+func (e *Engine) save() error {
+	if err := e.state.store(e.ledger); err != nil {
+		return err
+	}
+	if err := e.ledger.Commit(); err != nil {
+		return err
+	}
+	e.state.saveDue, e.firing = 0, e.state.firing()
+	e.tell()
+	return nil
+}

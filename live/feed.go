@@ -1,0 +1,30 @@
+package live
+
+import (
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// A Feed is the durable, ordered record of what has been stored. The engine
+// reads it at its own pace, so no analyst can hold up ingestion.
+type Feed interface {
+	// ID changes if the feed is ever started afresh.
+	ID() string
+	// Read returns some of the batches that follow the stamp after, in order,
+	// and the stamp to go on from, which is after itself at the end. It may leave
+	// out a batch that has nothing later than since.
+	Read(after uint64, since time.Time) (batches []Batch, next uint64, err error)
+	// Behind reports whether something that a running session has written may
+	// not be in the feed yet. Silence proves nothing then.
+	Behind() bool
+}
+
+// A Batch is the spans of one rollout that were added or changed together.
+type Batch struct {
+	Session adapter.Session
+	Rollout string
+	Spans   []adapter.Span
+	// Reread is true if the file was stored before and has been read anew.
+	Reread bool
+}

@@ -1,0 +1,221 @@
+// Package ledger is the file in which the live engine keeps its place, its
+// analysts' memory, its alerts and its outbox, so that one commit covers all.
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// formatVersion names the layout below. Values are JSON. 1: first release.
+//
+//	meta     "format"        → version
+//	meta     "cursor"        → place in the store's feed
+//	tracks   rollout id      → what has been seen of an active rollout
+//	watches  rule, owner     → an analyst's memory
+//	alerts   alert id        → the alert as it stands
+//	outbox   sink, alert id  → an alert that a sink has yet to accept
+const formatVersion = 1
+
+// A Table is a set of keys and values.
+type Table string
+
+// The tables.
+const (
+	Meta    Table = "meta"
+	Tracks  Table = "tracks"
+	Watches Table = "watches"
+	Alerts  Table = "alerts"
+	Outbox  Table = "outbox"
+)
+
+var errDamaged = errors.New("the file is damaged")
+
+type entry struct {
+	table Table
+	key   string
+}
+
+// A Ledger reads what has been put, at once, and writes it on Commit. It is not
+// safe for concurrent use.
+type Ledger struct {
+	path    string
+	db      *bolt.DB
+	pending map[entry][]byte // nil deletes
+}
+
+// Open opens or creates the file at path. A newer format is refused untouched.
+// A damaged file is renamed, to the path that Open returns, and started afresh.
+func Open(path string) (l *Ledger, setAside string, err error) {
+	db, err := open(path)
+	if errors.Is(err, errDamaged) {
+		setAside = path + ".damaged-" + time.Now().UTC().Format("20060102T150405.000")
+		if err = os.Rename(path, setAside); err == nil {
+			db, err = open(path)
+		}
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("open %s: %w", path, err)
+	}
+	return &Ledger{path: path, db: db, pending: map[entry][]byte{}}, setAside, nil
+}
+
+// open reads the whole file, which is small, so that damage shows here. bbolt
+// reports most kinds by a panic or a fault.
+func open(path string) (db *bolt.DB, err error) {
+	var file *os.File
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			err = errDamaged
+		}
+		if err != nil && db != nil {
+			db.Close()
+		} else if err != nil && file != nil {
+			file.Close()
+		}
+	}()
+	db, err = bolt.Open(path, 0o600, &bolt.Options{
+		Timeout: 5 * time.Second,
+		OpenFile: func(name string, flag int, perm os.FileMode) (f *os.File, err error) {
+			file, err = os.OpenFile(name, flag, perm)
+			return file, err
+		},
+	})
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return nil, errors.New("another codexd holds it; try again, or run `codexd stop`")
+	case err != nil && file != nil && !errors.As(err, new(syscall.Errno)):
+		return nil, errDamaged
+	case err != nil:
+		return nil, err
+	}
+	return db, db.View(check)
+}
+
+func check(tx *bolt.Tx) error {
+	if meta := tx.Bucket([]byte(Meta)); meta != nil {
+		switch version, err := strconv.Atoi(string(meta.Get([]byte("format")))); {
+		case err != nil:
+			return errDamaged
+		case version > formatVersion:
+			return fmt.Errorf("it has format %d, and this codexd knows only %d; upgrade codexd", version, formatVersion)
+		}
+	}
+	return tx.ForEach(func(_ []byte, b *bolt.Bucket) error {
+		return b.ForEach(func(_, value []byte) error {
+			if len(value) > 0 && value[len(value)-1] == 0 { // JSON never ends so
+				return errDamaged
+			}
+			return nil
+		})
+	})
+}
+
+// Close closes the file. What was not committed is lost.
+func (l *Ledger) Close() error { return l.db.Close() }
+
+// Put sets a key.
+func (l *Ledger) Put(table Table, key string, value []byte) { l.pending[entry{table, key}] = value }
+
+// Delete removes a key.
+func (l *Ledger) Delete(table Table, key string) { l.pending[entry{table, key}] = nil }
+
+// Get returns the value of a key, or nil.
+func (l *Ledger) Get(table Table, key string) (value []byte, err error) {
+	if value, ok := l.pending[entry{table, key}]; ok {
+		return value, nil
+	}
+	err = l.db.View(func(tx *bolt.Tx) error {
+		if b := tx.Bucket([]byte(table)); b != nil {
+			value = slices.Clone(b.Get([]byte(key)))
+		}
+		return nil
+	})
+	return value, err
+}
+
+// All returns a table's keys and values.
+func (l *Ledger) All(table Table) (map[string][]byte, error) {
+	all := map[string][]byte{}
+	err := l.db.View(func(tx *bolt.Tx) error {
+		b := tx.Bucket([]byte(table))
+		if b == nil {
+			return nil
+		}
+		return b.ForEach(func(key, value []byte) error {
+			all[string(key)] = slices.Clone(value)
+			return nil
+		})
+	})
+	for e, value := range l.pending {
+		if e.table == table {
+			all[e.key] = value
+		}
+	}
+	maps.DeleteFunc(all, func(_ string, value []byte) bool { return value == nil })
+	return all, err
+}
+
+// Commit makes every change durable, or none. After a failure they stay
+// pending. With none pending it writes nothing.
+func (l *Ledger) Commit() error {
+	if len(l.pending) == 0 {
+		return nil
+	}
+	l.Put(Meta, "format", []byte(strconv.Itoa(formatVersion)))
+	err := l.db.Update(func(tx *bolt.Tx) error {
+		for e, value := range l.pending {
+			b, err := tx.CreateBucketIfNotExists([]byte(e.table))
+			if err == nil && value == nil {
+				err = b.Delete([]byte(e.key))
+			} else if err == nil {
+				err = b.Put([]byte(e.key), value)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("write %s: %w", l.path, err)
+	}
+	clear(l.pending)
+	return nil
+}
+
+// Compact commits and then rewrites the file, since deleted values would
+// otherwise linger in its free pages.
+func (l *Ledger) Compact() error {
+	if err := l.Commit(); err != nil {
+		return err
+	}
+	scratch := l.path + ".compacting"
+	os.Remove(scratch) // left by a crash
+	defer os.Remove(scratch)
+	fresh, err := bolt.Open(scratch, 0o600, &bolt.Options{Timeout: time.Second})
+	if err != nil {
+		return fmt.Errorf("compact %s: %w", l.path, err)
+	}
+	if err := errors.Join(bolt.Compact(fresh, l.db, 0), fresh.Close()); err != nil {
+		return fmt.Errorf("compact %s: %w", l.path, err)
+	}
+	// Windows cannot replace an open file.
+	replaced := errors.Join(l.db.Close(), os.Rename(scratch, l.path))
+	db, err := open(l.path)
+	if err == nil {
+		l.db = db
+	}
+	return errors.Join(replaced, err)
+}

@@ -1,0 +1,101 @@
+package live
+
+import (
+	"testing"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+const (
+	ok      = adapter.OutcomeOK
+	failed  = adapter.OutcomeFailed
+	unknown = adapter.OutcomeUnknown
+)
+
+var (
+	emptySearch = with(command("rg cart", "", 1), func(c *adapter.Call) { c.Benign = true })
+	poll        = adapter.Call{Name: "write_stdin", Poll: true, Outcome: ok, InputDigest: 1, OutputDigest: 1}
+)
+
+func repeated(p *tape, n int, step func(*tape)) *tape {
+	for range n {
+		step(p)
+	}
+	return p
+}
+
+func TestErrorRate(t *testing.T) {
+	burst := func() *tape { return running().do(varied(3, pass)...).do(varied(8, fail)...) }
+	checkRule(t, "high-tool-error-rate", []ruleCase{
+		{"one episode, rising", burst().do(varied(3, pass)...), "high firing", "8 of the last 10 tool calls failed (80%). 8, such as `./step 7`, with: exit 2, error: no such table"},
+		{"a burst after 60 healthy calls", running().do(varied(60, pass)...).do(times(5, fail("make db"))...), "medium firing", "`make db` failed 5 times"},
+		{"four of ten", running().do(varied(60, pass)...).do(varied(4, fail)...), "", ""},
+		{"four of eight", running().do(varied(4, pass)...).do(varied(4, fail)...), "medium firing", "4 of the last 8"},
+		{"three of three", running().do(varied(3, fail)...), "", ""},
+		{"eight empty searches", running().do(times(8, emptySearch)...), "", ""},
+		{"polls do not dilute", repeated(running(), 4, func(p *tape) { p.do(fail("make"), poll, poll, poll) }), "high firing", ""},
+		{"unknown is no success", running().do(times(9, adapter.Call{Name: "mcp__a__b", Outcome: unknown})...).do(varied(4, fail)...), "high firing", "4 of the last 4"},
+		{"aborted is no failure", running().do(times(8, adapter.Call{Name: "shell", Outcome: adapter.OutcomeAborted})...), "", ""},
+		{"at 30% it goes on", burst().do(varied(7, pass)...), "high firing", ""},
+		{"below 25% it resolves", burst().do(varied(8, pass)...), "high resolved", ""},
+		{"a second episode", burst().do(varied(10, pass)...).do(varied(5, fail)...), "high resolved, medium firing", ""},
+		{"a quiet session resolves", burst().wait(30 * time.Minute), "high resolved", ""},
+		{"failures an hour apart", running().do(varied(3, fail)...).wait(time.Hour).do(varied(3, fail)...), "", ""},
+		{"a script is one call", running().exec("a", failed, varied(6, fail)...), "", ""},
+		{"scripts name what they ran", repeated(running(), 4, func(p *tape) { p.exec("a", failed, pass("ls"), fail("make db")) }), "high firing", "`make db` failed 4 times"},
+		{"secrets are masked", running().do(times(4, fail("curl -H 'Authorization: Bearer abcdefghijklmnopqrstuvwxyz012345' x"))...), "high firing", "[REDACTED]"},
+		{"control characters go", running().do(times(4, fail("a\x1b[2J\nb"))...), "high firing", "`a [2J b`"},
+	})
+}
+
+func TestSameFailingCommand(t *testing.T) {
+	twice := func() *tape { return running().do(fail("make db"), fail("make db")) }
+	checkRule(t, "same-failing-command", []ruleCase{
+		{"three times", twice().do(pass("cat Makefile"), fail("make db")), "medium firing", "`make db` failed 3 times with no edit between: exit 2, error: no such table"},
+		{"five times", running().do(times(5, fail("make db"))...), "high firing", "5 times"},
+		{"twice", twice(), "", ""},
+		{"different commands", running().do(varied(6, fail)...), "", ""},
+		{"a patch between", twice().do(patch(ok), fail("make db")), "", ""},
+		{"sed between", twice().do(pass("sed -i s/a/b/ Makefile"), fail("make db")), "", ""},
+		{"an install between", twice().do(pass("npm install"), fail("make db")), "", ""},
+		{"a success between", twice().do(pass("make db"), fail("make db")), "", ""},
+		{"a failed patch is no edit", twice().do(patch(failed), fail("make db")), "medium firing", ""},
+		{"the same bad patch", running().do(times(3, patch(failed))...), "medium firing", "apply_patch cart.go"},
+		{"an edit resolves", twice().do(fail("make db"), patch(ok)), "medium resolved", ""},
+		{"empty searches", running().do(times(8, emptySearch)...), "", ""},
+		{"in different scripts", twice().exec("x", failed, fail("make db")), "medium firing", "3 times"},
+		{"a script's patch between", twice().exec("x", failed, patch(ok), fail("make db")), "", ""},
+		{"a script that throws", repeated(running(), 3, func(p *tape) { p.exec("oops(", failed) }), "medium firing", "exec oops("},
+		{"nameless nested results", running().exec("x", failed, times(3, adapter.Call{Name: "exec_command", Outcome: failed})...), "", ""},
+	})
+}
+
+func TestStuckLoop(t *testing.T) {
+	look := pass("git status")
+	checkRule(t, "stuck-loop", []ruleCase{
+		{"four times", running().do(times(4, look)...), "medium firing", "`git status` gave the same output 4 times running"},
+		{"three times", running().do(times(3, look)...), "", ""},
+		{"the output changes", running().do(look, look, command("git status", "dirty", 0), look, look), "", ""},
+		{"another call between", running().do(look, look, pass("ls"), look, look), "", ""},
+		{"failures", running().do(times(6, fail("make"))...), "", ""},
+		{"polls", running().do(times(9, poll)...), "", ""},
+		{"deliberate waiting", running().do(times(9, pass("sleep 30; gh run view"))...), "", ""},
+		{"unknown output", running().do(times(9, with(look, func(c *adapter.Call) { c.OutputDigest = 0 }))...), "", ""},
+		{"moving on resolves", running().do(times(6, look)...).do(pass("ls")), "medium resolved", "6 times"},
+		{"scripts that run the same", repeated(running(), 4, func(p *tape) { p.exec("x", ok, look, pass("ls")) }), "medium firing", "git status"},
+	})
+}
+
+func TestVerificationWithoutChange(t *testing.T) {
+	test := pass("go test ./...")
+	checkRule(t, "verification-without-change", []ruleCase{
+		{"three runs", running().do(test, pass("ls"), test, test), "low firing", "`go test ./...` ran 3 times"},
+		{"two runs", running().do(test, test), "", ""},
+		{"an edit between", running().do(test, test, patch(ok), test, test), "", ""},
+		{"different checks", running().do(test, pass("go vet ./..."), pass("go build ./...")), "", ""},
+		{"not a check", running().do(times(3, pass("rg 'go test' docs"))...), "", ""},
+		{"an edit resolves", running().do(test, test, test, patch(ok)), "low resolved", ""},
+		{"scripts with no record", repeated(running(), 3, func(p *tape) { p.exec(`await tools.exec_command({cmd: "cargo test"})`, unknown) }), "low firing", "`cargo test`"},
+	})
+}

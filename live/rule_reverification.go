@@ -1,0 +1,48 @@
+package live
+
+import (
+	"fmt"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/shell"
+)
+
+func init() {
+	Register("verification-without-change", PerSession, func() Rule { return &reverificationRule{Runs: 3} })
+}
+
+// reverificationRule finds a check that is run again on the same code.
+type reverificationRule struct {
+	Runs int `toml:"runs"`
+}
+
+func (r *reverificationRule) Validate() error { return atLeast("runs", r.Runs, 2) }
+
+func (r *reverificationRule) NewAnalyst() Analyst { return &reverification{rule: r} }
+
+type reverification struct {
+	rule   *reverificationRule
+	Checks repeats
+}
+
+func (a *reverification) Observe(w *Watch, span adapter.Span) {
+	step := w.event.step
+	if step == nil || step.Outcome == adapter.OutcomeAborted {
+		return
+	}
+	if step.Effect.Has(shell.Changes) {
+		a.Checks.edited(w, step)
+	}
+	if !step.Effect.Has(shell.Checks) {
+		return
+	}
+	if r := a.Checks.add(w, step.Input, span); r.Count >= a.rule.Runs {
+		w.Raise(r.Episode, Finding{
+			Severity: Low,
+			Title:    "The same check runs on unchanged code",
+			Claim:    fmt.Sprintf("%s ran %d times with no edit between.", quote(step.Label), r.Count),
+			Action:   "Unless the check is flaky, its result will not change. Ask the agent to act on the result that it has.",
+			SpanIDs:  r.Spans,
+		})
+	}
+}

@@ -1,0 +1,124 @@
+package live
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+func TestCompletionClaim(t *testing.T) {
+	const claim = "I looked at the cart. The rounding bug is fixed."
+	edited := func() *tape { return running().do(patch(ok)) }
+	inherited := edited()
+	inherited.add(adapter.Span{Type: adapter.TypeCompaction, Text: claim, Inherited: adapter.FromCompaction})
+	inherited.add(adapter.Span{Type: adapter.TypeReply, Text: claim, Inherited: adapter.FromPrefix})
+	checkRule(t, "completion-claim-without-verification", []ruleCase{
+		{"no check", edited().say(claim).done(), "low firing", "“The rounding bug is fixed.” It made 1 edit; no test"},
+		{"a check before the last edit", edited().do(pass("pytest"), patch(ok)).say(claim).done(), "low firing", "2 edits"},
+		{"a failed check", edited().do(fail("pytest")).say("Done.").done(), "low firing", "`pytest` failed"},
+		{"a passed check", edited().do(pass("cd api && pytest -q")).say(claim).done(), "", ""},
+		{"a check in a script", running().exec("x", ok, patch(ok), pass("npm test")).say(claim).done(), "", ""},
+		{"a check with no recorded outcome", edited().exec(`tools.exec_command({cmd:'make test'})`, unknown).say(claim).done(), "", ""},
+		{"no edit", running().do(pass("ls")).say(claim).done(), "", ""},
+		{"a failed edit", running().do(patch(failed)).say(claim).done(), "", ""},
+		{"an earlier turn's edit", edited().say("See the diff.").done().begin().say(claim).done(), "", ""},
+		{"no claim", edited().say("This is not fixed yet. Should I go on?").done(), "", ""},
+		{"an honest claim", edited().say("Fixed. I couldn't run the tests here.").done(), "", ""},
+		{"a claim in a code block", edited().say("It prints:\n```\ndone\n```").done(), "", ""},
+		{"the turn goes on", edited().say(claim), "", ""},
+		{"commentary, then a check", edited().say(claim).do(pass("make test")).say("Done.").done(), "", ""},
+		{"an interrupted turn", edited().say(claim).end(adapter.OutcomeAborted, ""), "", ""},
+		{"inherited text", inherited.done(), "", ""},
+		{"a later check resolves", edited().say(claim).done().begin().do(pass("go test")), "low resolved", ""},
+		{"a release without turn records", newTape("old", epoch).do(patch(ok)).say(claim), "low firing", ""},
+	})
+}
+
+func TestTurnFailed(t *testing.T) {
+	limited := func() *tape { return running().end(failed, "usage_limit_exceeded") }
+	checkRule(t, "turn-failed", []ruleCase{
+		{"a limit error", limited(), "medium firing", "(usage_limit_exceeded): You have hit your limit."},
+		{"two in a row are one episode", limited().begin().end(failed, "other"), "medium firing", "2 turns in a row"},
+		{"a good turn resolves", limited().begin().done(), "medium resolved", ""},
+		{"an interrupt", running().end(adapter.OutcomeAborted, ""), "", ""},
+		{"an unrecorded end", running().end(unknown, ""), "", ""},
+		{"failed calls only", running().do(fail("make")).done(), "", ""},
+	})
+}
+
+func TestRateLimitNear(t *testing.T) {
+	reset := epoch.Add(20 * time.Minute)
+	checkRule(t, "rate-limit-near", []ruleCase{
+		{"past 90%", running().limit(300, 93, reset), "medium firing", "93% of the codex limit is used, in a window of 5 hours. It resets at 09:20 UTC"},
+		{"89%", running().limit(300, 89.9, reset), "", ""},
+		{"once a window", running().limit(300, 91, reset).done().begin().limit(300, 97, reset.Add(2*time.Second)), "medium firing", "97%"},
+		{"two windows", running().limit(300, 91, reset).limit(10080, 95, reset.Add(time.Hour)), "medium firing, medium firing", ""},
+		{"the reset resolves", running().limit(300, 91, reset).wait(21 * time.Minute), "medium resolved", ""},
+		{"a reading from before the reset", running().limit(300, 99, epoch.Add(-time.Hour)), "", ""},
+		{"no reset time", running().limit(300, 91, time.Time{}).done().begin().limit(300, 3, time.Time{}), "medium resolved", ""},
+	})
+}
+
+func TestTokenBurn(t *testing.T) {
+	checkRule(t, "token-burn", []ruleCase{
+		{"over", running().spend(6e6).spend(5e6), "medium firing", "11,000,000 tokens, over the budget of 10,000,000"},
+		{"exactly the budget", running().spend(10e6), "", ""},
+		{"over two turns", running().spend(6e6).done().begin().spend(6e6), "", ""},
+		{"the turn's end resolves", running().spend(11e6).done(), "medium resolved", ""},
+	})
+
+	root := running().spend(4e6)
+	scan := root.child("scan").begin().spend(4e6)
+	deep := scan.child("deep").begin().spend(3e6)
+	alerts := analyze(t, root.wait(time.Minute), scan, deep)
+	if summary(alerts, "token-burn") != "medium firing" || !strings.Contains(alerts[0].Claim, "Subagents spent 7,000,000") {
+		t.Errorf("with subagents: %+v", alerts)
+	}
+	root = running().spend(1).done().begin().spend(6e6)
+	late := root.child("late").begin().spend(6e6)
+	late.spans[0].Turn.RootTurnID = root.spans[0].TurnID
+	if alerts := analyze(t, root.wait(time.Minute), late); len(alerts) != 0 {
+		t.Errorf("a subagent of the earlier turn: %+v", alerts)
+	}
+}
+
+func TestStalled(t *testing.T) {
+	slow := running().wait(6 * time.Minute)
+	call := slow.start(pass("make"))
+	slow.wait(6*time.Minute).finish(call, pass("make"))
+	checkRule(t, "stalled", []ruleCase{
+		{"ten minutes", running().wait(10 * time.Minute), "low firing", "10 minutes"},
+		{"nearly ten minutes", running().wait(10*time.Minute - time.Second), "", ""},
+		{"the turn has ended", running().done().wait(20 * time.Minute), "", ""},
+		{"writing resolves", running().wait(11 * time.Minute).do(pass("ls")).done(), "low resolved", ""},
+		{"a call's start is a write", slow, "", ""},
+		{"crashed long ago", running().do(pass("ls")).wait(48 * time.Hour), "", ""},
+		{"no turn is recorded, as in a review", newTape("r", epoch).do(pass("ls")).wait(20 * time.Minute), "", ""},
+	})
+
+	root := running()
+	worker := repeated(root.child("worker").begin(), 4, func(p *tape) { p.wait(5 * time.Minute).do(pass("ls")) })
+	if alerts := analyze(t, root.wait(25*time.Minute), worker); len(alerts) != 0 {
+		t.Errorf("while its child works: %+v", alerts)
+	}
+	if alerts := analyze(t, root.wait(10*time.Minute), worker); len(alerts) != 0 {
+		t.Errorf("the silence of a child is the child's: %+v", alerts)
+	}
+	if got := summary(analyze(t, root, worker.done()), "stalled"); got != "low firing" {
+		t.Errorf("after its child has finished: %q", got)
+	}
+}
+
+func TestSubagentsAreJudgedOnTheirOwnCalls(t *testing.T) {
+	root := running().do(varied(3, fail)...)
+	scan := root.child("scan").begin().do(varied(4, fail)...)
+	if alerts := analyze(t, root, scan); len(alerts) != 0 {
+		t.Errorf("the root got %+v", alerts)
+	}
+	alerts := analyze(t, scan)
+	if len(alerts) != 1 || alerts[0].RootID != "root" || alerts[0].Where() != "subagent /root/scan of session root in /src/shop" {
+		t.Errorf("the subagent got %+v", alerts)
+	}
+}

@@ -1,0 +1,181 @@
+package live
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/ledger"
+)
+
+// state is what the engine knows of the sessions that are active. Sessions that
+// have gone quiet leave it, so it does not grow with history.
+type state struct {
+	cursor, storedCursor cursor
+	tracks               table[track]  // by rollout id
+	watches              table[memory] // by watchKey
+	saveDue              adapter.Instant
+}
+
+type cursor struct {
+	Feed  string `json:"feed"`
+	Stamp uint64 `json:"stamp"`
+	// Since is when the engine first ran on this feed. All before is history.
+	Since adapter.Instant `json:"since"`
+}
+
+// A table is a ledger's table held in memory, with the keys that are unsaved.
+type table[T any] struct {
+	name    ledger.Table
+	rows    map[string]*T
+	changed map[string]bool
+}
+
+// loadTable passes over rows that cannot be decoded.
+func loadTable[T any](l *ledger.Ledger, name ledger.Table) (table[T], error) {
+	t := table[T]{name, map[string]*T{}, map[string]bool{}}
+	stored, err := l.All(name)
+	for key, value := range stored {
+		if row := new(T); json.Unmarshal(value, row) == nil {
+			t.rows[key] = row
+		}
+	}
+	return t, err
+}
+
+// set replaces a row, or with nil removes it.
+func (t table[T]) set(key string, row *T) {
+	t.rows[key], t.changed[key] = row, true
+	if row == nil {
+		delete(t.rows, key)
+	}
+}
+
+func (t table[T]) store(l *ledger.Ledger) error {
+	for key := range t.changed {
+		if row := t.rows[key]; row == nil {
+			l.Delete(t.name, key)
+		} else if err := put(l, t.name, key, row); err != nil {
+			return err
+		}
+	}
+	clear(t.changed)
+	return nil
+}
+
+func put(l *ledger.Ledger, table ledger.Table, key string, value any) error {
+	encoded, err := json.Marshal(value)
+	if err == nil {
+		l.Put(table, key, encoded)
+	}
+	return err
+}
+
+// get returns nil if the key is absent or its value cannot be decoded.
+func get[T any](l *ledger.Ledger, table ledger.Table, key string) (*T, error) {
+	encoded, err := l.Get(table, key)
+	if value := new(T); encoded != nil && json.Unmarshal(encoded, value) == nil {
+		return value, err
+	}
+	return nil, err
+}
+
+func loadState(l *ledger.Ledger) (*state, error) {
+	place, err1 := get[cursor](l, ledger.Meta, "cursor")
+	tracks, err2 := loadTable[track](l, ledger.Tracks)
+	watches, err3 := loadTable[memory](l, ledger.Watches)
+	place = cmp.Or(place, &cursor{})
+	return &state{cursor: *place, storedCursor: *place, tracks: tracks, watches: watches}, errors.Join(err1, err2, err3)
+}
+
+func (s *state) store(l *ledger.Ledger) error {
+	var err error
+	if s.cursor != s.storedCursor {
+		s.storedCursor, err = s.cursor, put(l, ledger.Meta, "cursor", s.cursor)
+	}
+	return errors.Join(err, s.tracks.store(l), s.watches.store(l))
+}
+
+func (s *state) saveBy(t adapter.Instant) { s.saveDue = min(cmp.Or(s.saveDue, t), t) }
+
+func watchKey(rule, owner string) string { return rule + "\x00" + owner }
+
+func splitWatchKey(key string) (rule, owner string) {
+	rule, owner, _ = strings.Cut(key, "\x00")
+	return rule, owner
+}
+
+// restart begins on a new feed, which will tell of every session again.
+func (s *state) restart(feed string, now adapter.Instant) {
+	s.cursor = cursor{Feed: feed, Since: now}
+	for key := range s.tracks.rows {
+		s.tracks.set(key, nil)
+	}
+	for key, m := range s.watches.rows {
+		m.reset(now)
+		s.watches.set(key, m)
+	}
+	s.saveBy(now)
+}
+
+// events returns what is new in batches and happened after the horizon.
+func (s *state) events(batches []Batch, horizon, now adapter.Instant) []event {
+	var events []event
+	for _, batch := range batches {
+		t := cmp.Or(s.tracks.rows[batch.Rollout], &track{Session: batch.Session.ID})
+		// An old fork's copied history cannot be told from its own work.
+		if batch.Reread || batch.Session.BoundaryUnknown {
+			t = &track{Session: batch.Session.ID}
+			t.pass(batch.Spans)
+		} else {
+			events = append(events, t.events(&batch.Session, batch.Spans)...)
+		}
+		t.Last = min(t.Last, now)
+		s.tracks.set(batch.Rollout, t)
+	}
+	for i := range events {
+		events[i].at = min(events[i].at, now) // another machine's clock may be ahead
+	}
+	return slices.DeleteFunc(events, func(e event) bool { return e.at <= horizon })
+}
+
+// expire ends the sessions that have gone quiet. That is saved only along with
+// something else, since it would happen again: an idle engine writes nothing.
+func (s *state) expire(now adapter.Instant, quiet Duration) {
+	for key, t := range s.tracks.rows {
+		if quiet.after(t.Last) <= now {
+			s.tracks.set(key, nil)
+		}
+	}
+	for key, m := range s.watches.rows {
+		if m.expire(now, quiet) {
+			s.watches.set(key, m)
+		}
+	}
+}
+
+// firing counts the alerts that are firing.
+func (s *state) firing() int {
+	n := 0
+	for _, m := range s.watches.rows {
+		for _, ep := range m.Episodes {
+			if ep.Stored {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// nextWork returns when time alone next changes something, or zero.
+func (s *state) nextWork(quiet Duration) time.Time {
+	next := s.saveDue.Time()
+	for _, m := range s.watches.rows {
+		next = earlier(next, earlier(m.Due.Time(), quiet.after(m.Last).Time()))
+	}
+	return next
+}

@@ -1,0 +1,53 @@
+package live
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/codexd/codexd/adapter/redact"
+)
+
+// oneLine turns each run of spaces, control characters and marks that change
+// the direction of text into one space.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}), " ")
+}
+
+// clip returns text as one line of at most n characters. Secrets are masked
+// first, as half of one would no longer be recognised.
+func clip(text string, n int) string {
+	runes := []rune(oneLine(redact.Text(text)))
+	if len(runes) > n {
+		return string(runes[:n-1]) + "…"
+	}
+	return string(runes)
+}
+
+// quote sets a command apart in a claim.
+func quote(label string) string { return "`" + clip(label, 120) + "`" }
+
+// plural returns a count with its noun, such as "1 edit" or "3 edits".
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// inWords returns d in the largest unit that it holds at least twice.
+func inWords(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d >= 2*day:
+		return plural(int(d.Round(day)/day), "day")
+	case d >= 2*time.Hour:
+		return plural(int(d.Round(time.Hour).Hours()), "hour")
+	case d >= 2*time.Minute:
+		return plural(int(d.Round(time.Minute).Minutes()), "minute")
+	}
+	return plural(int(d.Round(time.Second).Seconds()), "second")
+}
