@@ -1,0 +1,46 @@
+package install
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestLogIsBounded(t *testing.T) {
+	dir := t.TempDir()
+	log := OpenLog(dir)
+	defer log.Close()
+	for range 60 {
+		if _, err := log.Write([]byte(strings.Repeat("x", 100<<10))); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Millisecond) // old logs are named by the millisecond
+	}
+	err := waitFor(t.Context(), func() bool {
+		files, _ := os.ReadDir(dir)
+		return len(files) == 3
+	})
+	if size := logSize(dir); err != nil || size > 1<<20 {
+		t.Errorf("the log has %d bytes; waiting for three files: %v", size, err)
+	}
+}
+
+func TestOnlyANewFailureIsFound(t *testing.T) {
+	dir := t.TempDir()
+	file := OpenLog(dir)
+	defer file.Close()
+	log := slog.New(slog.NewTextHandler(file, nil))
+	LogFailure(log, errors.New("an old reason"))
+	offset := logSize(dir)
+	log.Info("started")
+	if got := failureSince(dir, offset); got != "" {
+		t.Errorf("found %q", got)
+	}
+	LogFailure(log, errors.New(`the "disk" is full`))
+	if got := failureSince(dir, offset); got != `the "disk" is full` {
+		t.Errorf("found %q", got)
+	}
+}

@@ -1,0 +1,21 @@
+//go:build unix
+
+package install
+
+import (
+	"context"
+	"os"
+	"syscall"
+)
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+// lowerPriority covers the whole process group, since on Linux a process id
+// would name one thread. The daemon works just as well if it fails.
+func lowerPriority(pid int) { _ = syscall.Setpriority(syscall.PRIO_PGRP, pid, niceness) }
+
+func interrupt(p *os.Process) error { return p.Signal(syscall.SIGTERM) }
+
+// Host runs the daemon on behalf of whatever started it. Here that takes
+// nothing: service managers speak to it by signals.
+func Host(ctx context.Context, daemon func(context.Context) error) error { return daemon(ctx) }

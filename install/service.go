@@ -1,0 +1,189 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// name is what every service manager knows the daemon by.
+const name = "codexd"
+
+const description = "codexd: search and alerts for Codex sessions"
+
+// patience is how long the daemon gets to start or stop.
+const patience = 20 * time.Second
+
+// A Service is the daemon of one data folder.
+type Service struct {
+	Executable string // an absolute path
+	// Arguments run the daemon, and StartArguments call [Service.Start]. Both
+	// must pin the data folder and the homes.
+	Arguments, StartArguments []string
+	DataDir                   string
+	// System asks for a real service on Windows, which takes an administrator.
+	System bool
+	// Probe returns the process id of the daemon that answers for DataDir, or 0.
+	Probe func(ctx context.Context) (pid int)
+	// Running reports whether a daemon holds DataDir. It does so for a moment
+	// before it answers, and after.
+	Running func() bool
+}
+
+// A manager starts the daemon at login. A user has one definition with it,
+// whichever data folder that names.
+type manager interface {
+	// kind names it for a person, and location says where its definition is.
+	kind() string
+	location() string
+	// reachable reports whether it runs, and takes orders from this process.
+	reachable() bool
+	// render returns the definition of s, and quote the form that an argument
+	// takes in one.
+	render(s Service) string
+	quote(argument string) string
+	// installed returns the definition in place, or "".
+	installed() string
+	// add puts a definition in place of none, and remove takes it out again.
+	add(definition string) error
+	remove() error
+	// start and stop may do nothing, where a manager has no hold on the process.
+	start(s Service) error
+	stop() error
+}
+
+// ErrNoManager is returned where nothing can start a user's program at login.
+var ErrNoManager = errors.New("no service manager runs for this user, as is usual in a container or under WSL")
+
+// State is how a [Service] stands.
+type State struct {
+	Manager  string // such as "systemd user unit"; empty if there is none
+	Location string // of the definition
+	// Installed is true if the definition is in place for this data folder, and
+	// Elsewhere if it is in place for another.
+	Installed, Elsewhere bool
+	// Current is true if it also names this executable, with these arguments.
+	Current bool
+	PID     int // of the daemon that answers, or 0
+}
+
+// State looks at the service and changes nothing.
+func (s Service) State(ctx context.Context) State {
+	state := State{PID: s.Probe(ctx)}
+	if m := s.manager(); m != nil {
+		definition := m.installed()
+		state.Manager, state.Location = m.kind(), m.location()
+		state.Installed, state.Current = s.owns(m), definition == m.render(s)
+		state.Elsewhere = definition != "" && !state.Installed
+	}
+	return state
+}
+
+// manager returns nil if there is none.
+func (s Service) manager() manager {
+	if m := platformManager(s); m != nil && m.reachable() {
+		return m
+	}
+	return nil
+}
+
+func (s Service) owns(m manager) bool { return strings.Contains(m.installed(), m.quote(s.DataDir)) }
+
+// Definition returns what Install would put in place, and where.
+func (s Service) Definition() (location, definition string, err error) {
+	m := platformManager(s)
+	if m == nil {
+		return "", "", ErrNoManager
+	}
+	return m.location(), m.render(s), nil
+}
+
+// Install puts the definition in place of any earlier one, starts the daemon
+// afresh and waits until it answers. If that fails, the earlier one is back.
+func (s Service) Install(ctx context.Context) error {
+	if err := s.checkExecutable(); err != nil {
+		return err
+	}
+	m := s.manager()
+	if m == nil {
+		return ErrNoManager
+	}
+	previous, wasRunning := m.installed(), s.Probe(ctx) != 0
+	if previous != "" {
+		if err := errors.Join(m.stop(), m.remove()); err != nil {
+			return fmt.Errorf("replace the %s: %w", m.kind(), err)
+		}
+	}
+	err := s.terminate(ctx) // one started by hand would keep the service's out
+	if err == nil {
+		err = m.add(m.render(s))
+	}
+	if err == nil {
+		err = s.launch(ctx, m.start)
+	}
+	if err == nil {
+		return nil
+	}
+	// Whichever steps were reached are undone, so these may fail harmlessly.
+	_, _ = m.stop(), m.remove()
+	if previous != "" && m.add(previous) == nil && (wasRunning || !s.owns(m)) {
+		_ = m.start(s)
+	}
+	return fmt.Errorf("install the %s: %w", m.kind(), err)
+}
+
+// checkExecutable refuses a binary that `go run` is about to delete.
+func (s Service) checkExecutable() error {
+	if regexp.MustCompile(`[/\\]go-build\d*[/\\]`).MatchString(s.Executable) || inBuildCache(s.Executable) {
+		return errors.New("this codexd is a temporary binary of `go run`, which a service cannot rely on; run `go install ./cmd/codexd`, then `codexd install`")
+	}
+	return nil
+}
+
+func inBuildCache(executable string) bool {
+	cache := os.Getenv("GOCACHE")
+	return cache != "" && strings.HasPrefix(executable, filepath.Clean(cache)+string(filepath.Separator))
+}
+
+// Uninstall stops the daemon and removes the definition, if that is for this
+// data folder. It leaves the data.
+func (s Service) Uninstall(ctx context.Context) error {
+	if err := s.Stop(ctx); err != nil {
+		return err
+	}
+	// A unit can be removed with no manager to tell, as over ssh.
+	if m := platformManager(s); m != nil && s.owns(m) {
+		if err := m.remove(); err != nil {
+			return fmt.Errorf("remove the %s: %w", m.kind(), err)
+		}
+	}
+	return nil
+}
+
+// Start starts the daemon unless it runs, and waits until it answers. If it is
+// not installed it is started as a detached process, which nothing restarts.
+func (s Service) Start(ctx context.Context) error {
+	if s.Probe(ctx) != 0 {
+		return nil
+	}
+	if m := s.manager(); m != nil && s.owns(m) {
+		return s.launch(ctx, m.start)
+	}
+	return s.launch(ctx, detach)
+}
+
+// Stop stops the daemon, however it was started, and waits until it is gone. An
+// installed one starts again at the next login.
+func (s Service) Stop(ctx context.Context) error {
+	if m := s.manager(); m != nil && s.owns(m) {
+		if err := m.stop(); err != nil {
+			return fmt.Errorf("stop the %s: %w", m.kind(), err)
+		}
+	}
+	return s.terminate(ctx)
+}
