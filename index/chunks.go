@@ -1,0 +1,154 @@
+package index
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/internal/codec"
+)
+
+const (
+	chunkSize = 64 << 10 // of JSON, before compression
+	// A live session's small batches join its last chunk while that is smaller
+	// than this when compressed. Alone they would hardly compress at all.
+	joinBelow = 7 << 10
+)
+
+// A chunk is a run of span versions, in the order in which they were committed.
+type chunk struct {
+	chunkHead
+	line  []byte // a JSON array, if it may join the chunk before
+	frame []byte // otherwise that, compressed
+}
+
+type chunkHead struct {
+	firstStep, lastStep uint64
+	latest              adapter.Instant
+	lines               uint64
+	deeds               uint64 // see [Change.Deeds]
+}
+
+const chunkHeadSize = 5 * 8
+
+func (h chunkHead) encode() []byte {
+	return numbers(h.firstStep, h.lastStep, uint64(h.latest), h.lines, h.deeds)
+}
+
+func decodeChunkHead(value []byte) chunkHead {
+	return chunkHead{number(value, 0), number(value, 1), adapter.Instant(number(value, 2)), number(value, 3), number(value, 4)}
+}
+
+func (h *chunkHead) include(other chunkHead) {
+	h.firstStep, h.lastStep = min(h.firstStep, other.firstStep), max(h.lastStep, other.lastStep)
+	h.latest, h.lines, h.deeds = max(h.latest, other.latest), h.lines+other.lines, h.deeds+other.deeds
+}
+
+func encodeChunks(spans []adapter.Span, appending bool) []chunk {
+	var chunks []chunk
+	for len(spans) > 0 {
+		c := chunk{chunkHead: chunkHead{firstStep: math.MaxUint64, lines: 1}}
+		n := 0
+		for size := 0; n < len(spans) && size < chunkSize; n++ {
+			span := &spans[n]
+			c.include(chunkHead{uint64(span.Step), uint64(span.Step), max(span.Start, span.End), 0, flags(isDeed(span))})
+			if size += 256 + len(span.Text); span.Call != nil {
+				size += len(span.Call.Input) + len(span.Call.Output) + len(span.Call.Command)
+			}
+		}
+		line, err := codec.JSON(spans[:n])
+		must(err)
+		if spans = spans[n:]; appending && len(chunks) == 0 && len(line) < chunkSize/4 {
+			c.line = line
+		} else {
+			c.frame = codec.Compress(nil, line)
+		}
+		chunks = append(chunks, c)
+	}
+	return chunks
+}
+
+// addChunk appends to a file's spans. A live file's go into the journal at once;
+// a staged one's when it is swapped in.
+func (t tx) addChunk(file uint64, c chunk, live bool) {
+	var position uint64
+	var last []byte
+	for key, value := range t.before(chunksBucket, numbers(file+1)) {
+		if number(key, 0) == file {
+			position, last = number(key, 1)+1, value
+		}
+		break
+	}
+	head := c.chunkHead
+	if c.frame == nil {
+		text := c.line
+		if live && last != nil && len(last) < joinBelow {
+			position--
+			head.include(decodeChunkHead(last))
+			text = slices.Concat(chunkText(last), []byte("\n"), c.line)
+		}
+		c.frame = codec.Compress(nil, text)
+	}
+	t.put(chunksBucket, numbers(file, position), append(head.encode(), c.frame...))
+	if live {
+		t.journal(journalEntry{file: file, chunk: position, line: head.lines - 1, latest: c.latest, deeds: c.deeds})
+	}
+}
+
+func chunkText(value []byte) []byte {
+	text, err := codec.Decompress(value[chunkHeadSize:])
+	sound(err)
+	return text
+}
+
+func chunkLines(value []byte) [][]byte { return bytes.Split(chunkText(value), []byte("\n")) }
+
+func decodeSpans(line []byte) (spans []adapter.Span) {
+	sound(codec.FromJSON(line, &spans))
+	return spans
+}
+
+func chunkSpans(value []byte) (spans []adapter.Span) {
+	for _, line := range chunkLines(value) {
+		spans = append(spans, decodeSpans(line)...)
+	}
+	return spans
+}
+
+// versions returns every stored version of a file's spans, oldest first.
+func (t tx) versions(file uint64) (spans []adapter.Span) {
+	for _, value := range t.under(chunksBucket, numbers(file)) {
+		spans = append(spans, chunkSpans(value)...)
+	}
+	return spans
+}
+
+// latest reduces versions to the newest of each span, in step order.
+func latest(versions []adapter.Span) []adapter.Span {
+	slices.Reverse(versions)
+	slices.SortStableFunc(versions, func(a, b adapter.Span) int { return a.Step - b.Step })
+	return slices.CompactFunc(versions, func(a, b adapter.Span) bool { return a.Step == b.Step })
+}
+
+// Span returns the newest version of one of a file's spans.
+func (v *View) Span(file *File, step int) (span adapter.Span, found bool) {
+	for key, value := range v.tx.before(chunksBucket, numbers(file.Number+1)) {
+		if number(key, 0) != file.Number {
+			break
+		}
+		if head := decodeChunkHead(value); uint64(step) < head.firstStep || uint64(step) > head.lastStep {
+			continue
+		}
+		if !bytes.Equal(v.lastChunk.key, key) {
+			v.lastChunk.key, v.lastChunk.spans = key, chunkSpans(value)
+		}
+		for _, span := range slices.Backward(v.lastChunk.spans) {
+			if span.Step == step {
+				file.Place(&span)
+				return span, true
+			}
+		}
+	}
+	return span, false
+}

@@ -1,0 +1,58 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// Filter selects sessions, and moments within them. Empty fields select all.
+type Filter struct {
+	Since   adapter.Instant `json:"since,omitempty"`
+	Until   adapter.Instant `json:"until,omitempty"` // exclusive
+	Cwd     string          `json:"cwd,omitempty"`   // this folder, or one below it
+	Repo    string          `json:"repo,omitempty"`  // a remote, or whole parts of one, such as acme/api
+	Branch  string          `json:"branch,omitempty"`
+	Model   string          `json:"model,omitempty"`
+	Source  string          `json:"source,omitempty"`
+	Session string          `json:"session,omitempty"` // anything that [View.Resolve] takes
+}
+
+// Covers reports whether a moment is within the time bounds.
+func (f Filter) Covers(at adapter.Instant) bool { return f.overlaps(at, at) }
+
+func (f Filter) overlaps(start, end adapter.Instant) bool {
+	return end >= f.Since && (f.Until == 0 || start < f.Until)
+}
+
+// Admits reports whether a session passes the filter, its time bounds and
+// Session apart.
+func (f Filter) Admits(s *Session) bool {
+	return (f.Cwd == "" || Within(string(s.Cwd), f.Cwd)) &&
+		(f.Repo == "" || s.Repo != "" && strings.Contains(repoPath(string(s.Repo)), repoPath(f.Repo))) &&
+		(f.Branch == "" || string(s.Branch) == f.Branch) &&
+		(f.Model == "" || slices.Contains(s.Models, f.Model)) &&
+		(f.Source == "" || string(s.Source) == f.Source)
+}
+
+// Within reports whether path is folder or lies below it. Either may be a
+// Windows path, whatever system this is.
+func Within(path, folder string) bool {
+	plain := func(p string) string {
+		if p = strings.TrimPrefix(p, `\\?\`); len(p) > 1 && p[1] == ':' {
+			p = strings.ToLower(strings.ReplaceAll(p, `\`, "/"))
+		}
+		return strings.TrimSuffix(p, "/") + "/"
+	}
+	return path != "" && strings.HasPrefix(plain(path), plain(folder))
+}
+
+// repoPath spells the web and SSH forms of a remote alike, as /host/owner/name/.
+func repoPath(remote string) string {
+	if _, rest, found := strings.Cut(remote, "://"); found {
+		remote = rest
+	}
+	remote = strings.ToLower(strings.ReplaceAll(remote[strings.IndexByte(remote, '@')+1:], ":", "/"))
+	return "/" + strings.TrimSuffix(strings.Trim(remote, "/"), ".git") + "/"
+}

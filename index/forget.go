@@ -1,0 +1,185 @@
+package index
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+	"github.com/codexd/codexd/index/internal/codec"
+)
+
+// A tombstone keeps a forgotten session's text from coming back.
+type tombstone struct {
+	// Barred is true if its files remained, and so are never to be read again.
+	Barred bool `json:"barred,omitempty"`
+	// Texts are the hashes of its prompts and summaries, to know their copies by.
+	Texts     []textHash `json:"texts,omitempty"`
+	Ancestors []string   `json:"ancestors,omitempty"`
+}
+
+func (t tx) tombstone(thread string) tombstone {
+	return decodeRow[tombstone](t.get(forgottenBucket, idBytes(thread)))
+}
+
+func (t tx) isBarred(thread string) bool { return t.tombstone(thread).Barred }
+
+// Forget removes sessions from every home, with the copies of their turns that
+// other sessions inherited and the guardians that quote them. It returns the
+// ids of all that it removed. Their bytes stay in the file until [Compact].
+func (s *Store) Forget(ids []string) (forgotten []string, err error) {
+	err = s.update(func(t tx) {
+		var others sessionRow
+		for _, key := range t.keysUnder(sessionsBucket, nil) {
+			row := decodeSession(t.get(sessionsBucket, key))
+			first := row.thread()[0]
+			switch _, home := splitSessionKey(key); {
+			case slices.Contains(ids, first.Thread), first.Source == "guardian" && slices.Contains(ids, first.Parent):
+				t.bury(home, row)
+				forgotten = append(forgotten, first.Thread)
+			case first.ForkedFrom() != "" || first.Child:
+				others = append(others, row...)
+			}
+		}
+		for _, file := range others {
+			t.scrub(file)
+		}
+	})
+	return slices.Compact(forgotten), err
+}
+
+func (t tx) bury(home uint64, row sessionRow) {
+	thread := row[0].Thread
+	stone := t.tombstone(thread)
+	stone.Ancestors = row.thread()[0].Ancestors
+	for _, file := range row {
+		stone.Barred = stone.Barred || !file.Missing
+		for _, span := range t.versions(file.Number) {
+			if adapter.IsOwn(span) && adapter.IsAsk(span) || span.Compaction != nil && span.Compaction.Own {
+				stone.Texts = append(stone.Texts, hashOf(span.Text))
+			}
+		}
+		for _, turn := range t.turnsOf(file.Number) {
+			if turn.Dropped {
+				stone.Texts = append(stone.Texts, hashOf(t.text(turn.Text)))
+			}
+		}
+		t.purge(file.Number)
+		t.remove(rolloutsBucket, inHome(home, file.Rollout))
+		t.remove(problemsBucket, inHome(home, file.Rollout))
+	}
+	t.remove(namesBucket, inHome(home, thread))
+	t.put(forgottenBucket, idBytes(thread), encodeRow(stone))
+}
+
+// forgottenTexts returns what a file must not store copies of: the texts of its
+// forgotten ancestors or, where its ancestry is not known to the end, of all
+// forgotten sessions.
+func (t tx) forgottenTexts(h codex.Header) map[textHash]bool {
+	texts := map[textHash]bool{}
+	if first, _ := t.bucket(forgottenBucket).Cursor().First(); first == nil {
+		return texts
+	}
+	add := func(stone tombstone) {
+		for _, hash := range stone.Texts {
+			texts[hash] = true
+		}
+	}
+	line := slices.Clone(h.Ancestors)
+	if h.Parent != "" {
+		line = append(line, h.Parent)
+	}
+	for i := 0; i < len(line); i++ {
+		stone := t.tombstone(line[i])
+		add(stone)
+		older, known := stone.Ancestors, t.get(forgottenBucket, idBytes(line[i])) != nil
+		for _, value := range t.under(sessionsBucket, append(idBytes(line[i]), 0)) {
+			older, known = decodeSession(value).thread()[0].Ancestors, true
+		}
+		if !known {
+			for _, value := range t.under(forgottenBucket, nil) {
+				add(decodeRow[tombstone](value))
+			}
+			break
+		}
+		line = append(line, slices.DeleteFunc(older, func(id string) bool { return slices.Contains(line, id) })...)
+	}
+	return texts
+}
+
+// withoutForgotten empties, in place, the spans that copy a forgotten text.
+func (t tx) withoutForgotten(h codex.Header, spans []adapter.Span) []adapter.Span {
+	if slices.ContainsFunc(spans, adapter.IsInherited) {
+		blank(spans, t.forgottenTexts(h))
+	}
+	return spans
+}
+
+func blank(spans []adapter.Span, texts map[textHash]bool) (changed bool) {
+	for i, span := range spans {
+		// A shortened copy cannot be matched by its hash, so it goes unasked.
+		if len(texts) > 0 && adapter.IsInherited(span) && span.Text != "" && (texts[hashOf(span.Text)] || codex.IsShortened(span.Text)) {
+			spans[i].Text, changed = "", true
+		}
+	}
+	return changed
+}
+
+// scrub removes the copies of forgotten texts from a stored file.
+func (t tx) scrub(file *File) {
+	texts := t.forgottenTexts(file.Header)
+	if len(texts) == 0 {
+		return
+	}
+	for _, turn := range t.turnsOf(file.Number) {
+		if blank([]adapter.Span{{Inherited: turn.Inherited, Text: t.text(turn.Text)}}, texts) {
+			t.removeTurn(turn)
+		}
+	}
+	for _, key := range t.keysUnder(chunksBucket, numbers(file.Number)) {
+		value := t.get(chunksBucket, key)
+		lines, changed := chunkLines(value), false
+		for i, line := range lines {
+			if spans := decodeSpans(line); blank(spans, texts) {
+				var err error
+				lines[i], err = codec.JSON(spans)
+				must(err)
+				changed = true
+			}
+		}
+		if changed {
+			t.put(chunksBucket, key, codec.Compress(bytes.Clone(value[:chunkHeadSize]), bytes.Join(lines, []byte("\n"))))
+			t.remove(statesBucket, numbers(file.Number)) // it may hold the last prompt
+		}
+	}
+}
+
+// Compact rewrites the closed store at path, so that it holds no trace of what
+// was removed. A crash leaves the old file or the new.
+func Compact(path string) error {
+	next := path + ".new"
+	defer os.Remove(next)
+	err := guard(func() error {
+		old, err := bolt.Open(path, 0, &bolt.Options{Timeout: time.Second, ReadOnly: true})
+		must(err)
+		defer old.Close()
+		_ = os.Remove(next) // left by a crash, if it is there
+		db, err := bolt.Open(next, 0o600, &bolt.Options{Timeout: time.Second})
+		must(err)
+		defer db.Close()
+		db.AllocSize = 256 << 10
+		return bolt.Compact(db, old, 8<<20)
+	})
+	if err == nil {
+		err = os.Rename(next, path)
+	}
+	if err != nil {
+		return fmt.Errorf("compact %s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package index
+
+import (
+	"iter"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// A journalEntry points at one committed batch of spans.
+type journalEntry struct {
+	file, chunk, line uint64
+	deeds             uint64
+	latest            adapter.Instant
+	reread            bool
+}
+
+func (t tx) journal(e journalEntry) {
+	t.put(journalBucket, numbers(t.next(journalBucket)), numbers(e.file, e.chunk, e.line, uint64(e.latest), e.deeds, flags(e.reread)))
+}
+
+func (t tx) journalAll(file uint64) {
+	for key, value := range t.under(chunksBucket, numbers(file)) {
+		head := decodeChunkHead(value)
+		t.journal(journalEntry{file: file, chunk: number(key, 1), latest: head.latest, deeds: head.deeds, reread: true})
+	}
+}
+
+func isDeed(s *adapter.Span) bool {
+	return s.Type == adapter.TypeReply || s.Call != nil || s.Prompt != nil && s.Prompt.Form != ""
+}
+
+// A Change is a batch of spans that were added or changed together. It is valid
+// as long as its view.
+type Change struct {
+	// Stamp orders changes, and is the mark to resume from.
+	Stamp uint64
+	// Latest is the time of its latest span.
+	Latest adapter.Instant
+	// Reread is true if it comes from reading again a file that was stored
+	// before: it replaces that file's spans, and is no news.
+	Reread bool
+	// Deeds counts its replies, its calls and the commands that a person typed.
+	Deeds int
+
+	view  *View
+	entry journalEntry
+}
+
+// LastStamp returns the stamp of the newest change, or 0.
+func (v *View) LastStamp() uint64 { return v.tx.bucket(journalBucket).Sequence() }
+
+// Changes yields the changes after a stamp, oldest first. A change costs almost
+// nothing until its session or spans are asked for.
+func (v *View) Changes(after uint64) iter.Seq[Change] {
+	return func(yield func(Change) bool) {
+		for key, value := range v.tx.from(journalBucket, numbers(after+1)) {
+			e := journalEntry{
+				file: number(value, 0), chunk: number(value, 1), line: number(value, 2),
+				latest: adapter.Instant(number(value, 3)), deeds: number(value, 4), reread: number(value, 5) != 0,
+			}
+			if !yield(Change{Stamp: number(key, 0), Latest: e.latest, Reread: e.reread, Deeds: int(e.deeds), view: v, entry: e}) {
+				return
+			}
+		}
+	}
+}
+
+// FileNumber returns the [File.Number] of the file that changed.
+func (c Change) FileNumber() uint64 { return c.entry.file }
+
+// Source returns the session and the file that changed. They are nil if these
+// are outside the view's scope, or have since been replaced or forgotten.
+func (c Change) Source() (*Session, *File) { return c.view.File(c.entry.file) }
+
+// Spans returns the spans as they were committed, own and context alike, in
+// order of Revision. Those outside the view's scope have no Session or File.
+func (c Change) Spans() []adapter.Span {
+	value := c.view.tx.get(chunksBucket, numbers(c.entry.file, c.entry.chunk))
+	if value == nil {
+		return nil
+	}
+	spans := decodeSpans(chunkLines(value)[c.entry.line])
+	if _, file := c.Source(); file != nil {
+		for i := range spans {
+			file.Place(&spans[i])
+		}
+	}
+	return spans
+}

@@ -1,0 +1,116 @@
+package index
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// formatVersion names the layout below. 1: first release.
+//
+// Numbers are big-endian. A "file" is the number of one reading of a rollout; a
+// rollout that is rewritten is read again under a new number. Rows are JSON
+// behind a checksum.
+//
+//	meta       "format", "id", "files"   → version, store id, last file number
+//	homes      path                      → home number
+//	rollouts   home, rollout id          → file, fingerprint, offset, size, flags
+//	problems   home, rollout id          → row: why it could not be read
+//	names      home, thread id           → name; under the home alone, a fingerprint
+//	sessions   thread id, 0, home        → last activity, flags, row: its files' summaries
+//	owners     file                      → key in sessions
+//	heirs      rollout id, 0, file       → nothing; the file continues that rollout
+//	states     file                      → zstd: converter state
+//	staged     file                      → offset; a reading not yet swapped in
+//	chunks     file, chunk               → steps, latest time, counts, zstd: a line of spans per batch
+//	journal    stamp                     → file, chunk, line, latest time, deeds, flags
+//	usage      file, quarter hour        → row: counts by model and tool
+//	texts      text number               → checksum, a distinct human text
+//	retired    text number               → an earlier one, which no turn has any more
+//	hashes     half a SHA-256            → text number
+//	turns      file, step                → text number
+//	carriers   text number, file, step   → row: one occurrence of the text
+//	timeline   time, order, step, file   → text number
+//	forgotten  thread id                 → row: what must not come back
+const formatVersion = 1
+
+type bucket string
+
+const (
+	metaBucket      bucket = "meta"
+	homesBucket     bucket = "homes"
+	rolloutsBucket  bucket = "rollouts"
+	problemsBucket  bucket = "problems"
+	namesBucket     bucket = "names"
+	sessionsBucket  bucket = "sessions"
+	ownersBucket    bucket = "owners"
+	heirsBucket     bucket = "heirs"
+	statesBucket    bucket = "states"
+	stagedBucket    bucket = "staged"
+	chunksBucket    bucket = "chunks"
+	journalBucket   bucket = "journal"
+	usageBucket     bucket = "usage"
+	textsBucket     bucket = "texts"
+	retiredBucket   bucket = "retired"
+	hashesBucket    bucket = "hashes"
+	turnsBucket     bucket = "turns"
+	carriersBucket  bucket = "carriers"
+	timelineBucket  bucket = "timeline"
+	forgottenBucket bucket = "forgotten"
+)
+
+var buckets = []bucket{
+	metaBucket, homesBucket, rolloutsBucket, problemsBucket, namesBucket, sessionsBucket, ownersBucket,
+	heirsBucket, statesBucket, stagedBucket, chunksBucket, journalBucket, usageBucket, textsBucket,
+	retiredBucket, hashesBucket, turnsBucket, carriersBucket, timelineBucket, forgottenBucket,
+}
+
+// Keys in meta.
+const (
+	formatKey = "format"
+	idKey     = "id"
+	filesKey  = "files"
+)
+
+// numbers packs values into a key or a value, and number reads the ith back.
+func numbers(values ...uint64) []byte {
+	packed := make([]byte, 0, 8*len(values))
+	for _, value := range values {
+		packed = binary.BigEndian.AppendUint64(packed, value)
+	}
+	return packed
+}
+
+func number(packed []byte, i int) uint64 {
+	if packed == nil {
+		return 0
+	}
+	return binary.BigEndian.Uint64(packed[8*i:])
+}
+
+// maxID bounds the ids in keys, which come from files that anyone may have written.
+const maxID = 512
+
+func idBytes(id string) []byte { return []byte(id[:min(len(id), maxID)]) }
+
+func inHome(home uint64, id string) []byte { return append(numbers(home), idBytes(id)...) }
+
+func sessionKey(thread string, home uint64) []byte {
+	return slices.Concat(idBytes(thread), []byte{0}, numbers(home))
+}
+
+func splitSessionKey(key []byte) (thread []byte, home uint64) {
+	return key[:len(key)-9], number(key[len(key)-8:], 0)
+}
+
+func heirPrefix(base string) []byte { return append(idBytes(base), 0) }
+
+func heirKey(base string, file uint64) []byte { return append(heirPrefix(base), numbers(file)...) }
+
+func carrierKey(t Turn) []byte { return numbers(t.Text, t.File, uint64(t.Step)) }
+
+func timelineKey(t Turn) []byte { return numbers(uint64(t.Time), t.Order, uint64(t.Step), t.File) }
+
+// quarterHour is the grain of usage. Every time zone is a multiple of it.
+const quarterHour adapter.Instant = 15 * 60 * 1000

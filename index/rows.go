@@ -1,0 +1,117 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+)
+
+// File is one stored reading of a rollout.
+type File struct {
+	codex.Part
+	Number   uint64 `json:"number"`
+	Identity uint64 `json:"identity,omitempty"`
+	Archived bool   `json:"archived,omitempty"`
+	Missing  bool   `json:"missing,omitempty"`
+}
+
+// sessionRow is a session's summary: that of each of its files.
+type sessionRow []*File
+
+// The value in sessions begins with what listings sort and sift by, so that
+// they decode only the rows that they return.
+const (
+	rowStart       = 16
+	childFlag      = 1
+	noteworthyFlag = 2 // status has something to say of it
+	missingFlag    = 4
+)
+
+func decodeSession(value []byte) sessionRow {
+	if value == nil {
+		return nil
+	}
+	return decodeRow[sessionRow](value[rowStart:])
+}
+
+func (r sessionRow) file(number uint64) *File {
+	at := slices.IndexFunc(r, func(f *File) bool { return f.Number == number })
+	if at < 0 {
+		sound(fmt.Errorf("no session lists file %d", number))
+	}
+	return r[at]
+}
+
+func (r sessionRow) thread() codex.Thread {
+	parts := make([]*codex.Part, len(r))
+	for i, file := range r {
+		parts[i] = &file.Part
+	}
+	return codex.NewThread(parts...)
+}
+
+// owner returns the session that a file belongs to.
+func (t tx) owner(file uint64) (key []byte, row sessionRow) {
+	if key = bytes.Clone(t.get(ownersBucket, numbers(file))); key == nil {
+		return nil, nil
+	}
+	return key, decodeSession(t.get(sessionsBucket, key))
+}
+
+func (t tx) putSession(key []byte, row sessionRow) {
+	if len(row) == 0 {
+		t.remove(sessionsBucket, key)
+		return
+	}
+	session, _ := row.thread().Describe()
+	noteworthy := slices.ContainsFunc(row, func(f *File) bool { return f.isNoteworthy() })
+	missing := !slices.ContainsFunc(row, func(f *File) bool { return !f.Missing })
+	head := numbers(uint64(adapter.InstantOf(session.LastActive())), flags(session.Child, noteworthy, missing))
+	t.put(sessionsBucket, key, append(head, encodeRow(row)...))
+}
+
+// attach makes a file part of its session, or updates it there.
+func (t tx) attach(home uint64, file *File) {
+	key := sessionKey(file.Thread, home)
+	row := decodeSession(t.get(sessionsBucket, key))
+	if at := slices.IndexFunc(row, func(f *File) bool { return f.Number == file.Number }); at >= 0 {
+		row[at] = file
+	} else {
+		t.detach(file.Number) // its thread was known only by its name, wrongly
+		row = append(row, file)
+		t.put(ownersBucket, numbers(file.Number), key)
+		if file.Base != "" {
+			t.put(heirsBucket, heirKey(file.Base, file.Number), nil)
+		}
+	}
+	t.putSession(key, row)
+}
+
+func (t tx) detach(number uint64) {
+	key, row := t.owner(number)
+	if key == nil {
+		return
+	}
+	file := row.file(number)
+	t.remove(heirsBucket, heirKey(file.Base, number))
+	t.remove(ownersBucket, numbers(number))
+	t.putSession(key, slices.DeleteFunc(row, func(f *File) bool { return f == file }))
+}
+
+// purge removes one reading of a file, and all that came from it.
+func (t tx) purge(file uint64) {
+	t.detach(file)
+	for _, turn := range t.turnsOf(file) {
+		t.removeTurn(turn)
+	}
+	for _, name := range []bucket{chunksBucket, usageBucket, statesBucket, stagedBucket} {
+		t.removeUnder(name, numbers(file))
+	}
+}
+
+func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,226 @@
+package index
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"hash/crc32"
+	"iter"
+	"math"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/internal/codec"
+)
+
+// A Turn is one place where a person's text stands: where it was typed, or a
+// copy. Each distinct text is stored once, under a number.
+type Turn struct {
+	Text uint64 `json:"-"`
+	File uint64 `json:"-"`
+	Step int    `json:"-"`
+
+	Time      adapter.Instant     `json:"t"`
+	Order     uint64              `json:"order"` // breaks ties in time the same way in every store
+	Line      int                 `json:"line"`
+	Offset    int64               `json:"at"`
+	TurnID    string              `json:"turn,omitempty"`
+	Inherited adapter.Inheritance `json:"inherited,omitempty"`
+
+	// Dropped marks a turn that Codex's migration left out of the file. It has
+	// no span, and Undone says whether it had been rolled back.
+	Dropped bool `json:"dropped,omitempty"`
+	Undone  bool `json:"undone,omitempty"`
+}
+
+// CompareTurns orders turns newest first.
+func CompareTurns(a, b Turn) int {
+	return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.Order, a.Order), cmp.Compare(b.Step, a.Step))
+}
+
+// firstDroppedStep numbers dropped turns apart from a file's real steps.
+const firstDroppedStep = 1 << 30
+
+type textHash [sha256.Size / 2]byte
+
+func hashOf(text string) textHash {
+	sum := sha256.Sum256([]byte(text))
+	return textHash(sum[:])
+}
+
+// A turnChange adds a turn or, with no text, removes one.
+type turnChange struct {
+	Turn
+	text string
+	hash textHash
+}
+
+func turnChanges(file *File, spans, superseded []adapter.Span) []turnChange {
+	var changes []turnChange
+	for _, span := range superseded {
+		if adapter.IsHuman(span) {
+			changes = append(changes, turnChange{Turn: Turn{File: file.Number, Step: span.Step}})
+		}
+	}
+	order := uint64(crc32.ChecksumIEEE([]byte(file.Rollout)))
+	for _, span := range spans {
+		if adapter.IsHuman(span) && strings.TrimSpace(span.Text) != "" {
+			changes = append(changes, turnChange{text: span.Text, hash: hashOf(span.Text), Turn: Turn{
+				File: file.Number, Step: span.Step, Time: span.Start, Order: order,
+				Line: span.Line, Offset: span.Offset, TurnID: span.TurnID, Inherited: span.Inherited,
+			}})
+		}
+	}
+	return changes
+}
+
+func (t tx) changeTurns(changes []turnChange) {
+	for _, change := range changes {
+		if change.text == "" {
+			if text := t.get(turnsBucket, numbers(change.File, uint64(change.Step))); text != nil {
+				t.removeTurn(t.turn(number(text, 0), change.File, change.Step))
+			}
+			continue
+		}
+		if change.Text = number(t.get(hashesBucket, change.hash[:]), 0); change.Text == 0 {
+			change.Text = t.next(textsBucket)
+			t.put(textsBucket, numbers(change.Text), codec.Seal([]byte(change.text)))
+			t.put(hashesBucket, change.hash[:], numbers(change.Text))
+		}
+		t.putTurn(change.Turn)
+	}
+}
+
+func (t tx) putTurn(turn Turn) {
+	t.put(turnsBucket, numbers(turn.File, uint64(turn.Step)), numbers(turn.Text))
+	t.put(carriersBucket, carrierKey(turn), encodeRow(turn))
+	t.put(timelineBucket, timelineKey(turn), numbers(turn.Text))
+}
+
+// removeTurn removes a turn, and its text if no other turn has it.
+func (t tx) removeTurn(turn Turn) {
+	t.remove(turnsBucket, numbers(turn.File, uint64(turn.Step)))
+	t.remove(carriersBucket, carrierKey(turn))
+	t.remove(timelineBucket, timelineKey(turn))
+	for range t.under(carriersBucket, numbers(turn.Text)) {
+		return
+	}
+	hash := hashOf(t.text(turn.Text))
+	t.remove(hashesBucket, hash[:])
+	t.remove(textsBucket, numbers(turn.Text))
+	t.put(retiredBucket, numbers(t.next(textsBucket)), numbers(turn.Text))
+}
+
+func (t tx) turn(text, file uint64, step int) Turn {
+	key := numbers(text, file, uint64(step))
+	return decodeTurn(key, t.get(carriersBucket, key))
+}
+
+func decodeTurn(key, value []byte) Turn {
+	turn := decodeRow[Turn](value)
+	turn.Text, turn.File, turn.Step = number(key, 0), number(key, 1), int(number(key, 2))
+	return turn
+}
+
+func (t tx) turnsOf(file uint64) (turns []Turn) {
+	for key, text := range t.under(turnsBucket, numbers(file)) {
+		turns = append(turns, t.turn(number(text, 0), file, int(number(key, 1))))
+	}
+	return turns
+}
+
+func (t tx) text(text uint64) string {
+	value := t.get(textsBucket, numbers(text))
+	if value == nil {
+		return ""
+	}
+	data, err := codec.Unseal(value)
+	sound(err)
+	return string(data)
+}
+
+// keepDropped carries over the typed turns that a migration left out of a file,
+// now or before. Any other rewrite is taken at its word.
+func (t tx) keepDropped(old, file *File) {
+	type occurrence struct {
+		text uint64
+		time adapter.Instant
+	}
+	exact, anywhere := map[occurrence]int{}, map[uint64]int{}
+	for _, turn := range t.turnsOf(file.Number) {
+		if turn.Inherited == "" {
+			exact[occurrence{turn.Text, turn.Time}]++
+			anywhere[turn.Text]++
+		}
+	}
+	migrated := !old.Paginated && file.Paginated
+	var unmatched []Turn
+	for _, turn := range t.turnsOf(old.Number) {
+		if at := (occurrence{turn.Text, turn.Time}); turn.Inherited == "" && exact[at] > 0 {
+			exact[at]--
+			anywhere[turn.Text]--
+		} else if turn.Dropped || migrated && turn.Inherited == "" {
+			unmatched = append(unmatched, turn)
+		}
+	}
+	for i, turn := range unmatched {
+		undone, _ := old.RolledBack(turn.Step)
+		if turn.Undone = turn.Undone || undone; !turn.Undone && anywhere[turn.Text] > 0 {
+			anywhere[turn.Text]-- // still there, under another time
+			continue
+		}
+		turn.File, turn.Step, turn.Dropped = file.Number, firstDroppedStep+i, true
+		t.putTurn(turn)
+	}
+}
+
+// Text returns a text by its number, or "" if it is retired.
+func (v *View) Text(text uint64) string { return v.tx.text(text) }
+
+// Turns returns every occurrence of a text, inside the view's scope or not.
+func (v *View) Turns(text uint64) (turns []Turn) {
+	for key, value := range v.tx.under(carriersBucket, numbers(text)) {
+		turns = append(turns, decodeTurn(key, value))
+	}
+	return turns
+}
+
+// TurnsOf returns the turns that stand in one file.
+func (v *View) TurnsOf(file *File) []Turn { return v.tx.turnsOf(file.Number) }
+
+// Timeline yields the turns from before a time back to since, newest first,
+// whose texts are wanted. Unknown bounds are open.
+func (v *View) Timeline(since, before adapter.Instant, wanted func(text uint64) bool) iter.Seq[Turn] {
+	return func(yield func(Turn) bool) {
+		for key, value := range v.tx.before(timelineBucket, numbers(uint64(cmp.Or(before, math.MaxInt64)))) {
+			text := number(value, 0)
+			if adapter.Instant(number(key, 0)) < since || wanted(text) && !yield(v.tx.turn(text, number(key, 3), int(number(key, 2)))) {
+				return
+			}
+		}
+	}
+}
+
+// LastText returns the newest number given to a text or to a retirement.
+func (v *View) LastText() uint64 { return v.tx.bucket(textsBucket).Sequence() }
+
+// Texts yields the texts numbered after a mark, oldest first.
+func (v *View) Texts(after uint64) iter.Seq2[uint64, string] {
+	return func(yield func(uint64, string) bool) {
+		for key := range v.tx.from(textsBucket, numbers(after+1)) {
+			if !yield(number(key, 0), v.tx.text(number(key, 0))) {
+				return
+			}
+		}
+	}
+}
+
+// Retired returns the texts that were retired after one mark, up to another.
+func (v *View) Retired(after, upTo uint64) (texts []uint64) {
+	for key, text := range v.tx.from(retiredBucket, numbers(after+1)) {
+		if number(key, 0) > upTo {
+			break
+		}
+		texts = append(texts, number(text, 0))
+	}
+	return texts
+}

@@ -1,0 +1,144 @@
+package index
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"runtime/debug"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/codexd/codexd/index/internal/codec"
+)
+
+// ErrDamaged means that the store's file is not as it was written. [Recover]
+// mends that.
+var ErrDamaged = errors.New("the store is damaged")
+
+// tx is a bbolt transaction whose methods return no errors. bbolt reports most
+// damage by a panic or a memory fault, so guard must catch those anyway, and
+// the other failures of a transaction go the same way.
+type tx struct{ bolt *bolt.Tx }
+
+type failure struct{ error }
+
+// guard runs fn, and turns what it panics with into an error.
+func guard(fn func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case failure:
+			err = cause.error
+		default:
+			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
+		}
+	}()
+	return fn()
+}
+
+func must(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+// sound fails the transaction if a stored value could not be decoded.
+func sound(err error) {
+	if err != nil {
+		must(fmt.Errorf("%w: %w", ErrDamaged, err))
+	}
+}
+
+func (t tx) bucket(name bucket) *bolt.Bucket {
+	b := t.bolt.Bucket([]byte(name))
+	if b == nil {
+		sound(fmt.Errorf("bucket %s is missing", name))
+	}
+	switch name {
+	case chunksBucket, journalBucket, textsBucket, usageBucket, turnsBucket, carriersBucket, ownersBucket, statesBucket:
+		b.FillPercent = 0.95 // these grow at their end
+	}
+	return b
+}
+
+func (t tx) get(name bucket, key []byte) []byte { return t.bucket(name).Get(key) }
+
+func (t tx) put(name bucket, key, value []byte) { must(t.bucket(name).Put(key, value)) }
+
+func (t tx) remove(name bucket, key []byte) { must(t.bucket(name).Delete(key)) }
+
+func (t tx) next(name bucket) uint64 {
+	n, err := t.bucket(name).NextSequence()
+	must(err)
+	return n
+}
+
+// from yields the entries from a key on.
+func (t tx) from(name bucket, start []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		cursor := t.bucket(name).Cursor()
+		for key, value := cursor.Seek(start); key != nil && yield(key, value); {
+			key, value = cursor.Next()
+		}
+	}
+}
+
+// under yields the entries whose keys begin with prefix.
+func (t tx) under(name bucket, prefix []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		for key, value := range t.from(name, prefix) {
+			if !bytes.HasPrefix(key, prefix) || !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// before yields the entries that come before a key, last first.
+func (t tx) before(name bucket, end []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		cursor := t.bucket(name).Cursor()
+		key, value := cursor.Seek(end)
+		if key == nil {
+			key, value = cursor.Last()
+		} else {
+			key, value = cursor.Prev()
+		}
+		for key != nil && yield(key, value) {
+			key, value = cursor.Prev()
+		}
+	}
+}
+
+// keysUnder returns copies of the keys that begin with prefix, for a caller
+// that will change the bucket.
+func (t tx) keysUnder(name bucket, prefix []byte) [][]byte {
+	var keys [][]byte
+	for key := range t.under(name, prefix) {
+		keys = append(keys, bytes.Clone(key))
+	}
+	return keys
+}
+
+func (t tx) removeUnder(name bucket, prefix []byte) {
+	for _, key := range t.keysUnder(name, prefix) {
+		t.remove(name, key)
+	}
+}
+
+func encodeRow(row any) []byte {
+	data, err := codec.JSON(row)
+	must(err)
+	return codec.Seal(data)
+}
+
+func decodeRow[Row any](value []byte) (row Row) {
+	if value != nil {
+		data, err := codec.Unseal(value)
+		sound(err)
+		sound(codec.FromJSON(data, &row))
+	}
+	return row
+}

@@ -1,0 +1,119 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// Usage is a session's own work with one model and one tool in one quarter of
+// an hour. Responses and human turns have no tool.
+type Usage struct {
+	At    adapter.Instant `json:"-"` // the start of the quarter
+	Model string          `json:"model,omitempty"`
+	Tool  string          `json:"tool,omitempty"`
+
+	HumanTurns   int            `json:"turns,omitempty"`
+	Responses    int            `json:"responses,omitempty"`
+	ToolCalls    int            `json:"calls,omitempty"`
+	ToolErrors   int            `json:"errors,omitempty"`
+	BenignErrors int            `json:"benign,omitempty"`
+	Tokens       *adapter.Usage `json:"tokens,omitempty"`
+}
+
+// rollUp returns, by quarter, what spans add beyond the versions they supersede.
+func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
+	type group struct {
+		at          adapter.Instant
+		model, tool string
+	}
+	tallies := map[group]*adapter.Tally{}
+	count := func(spans []adapter.Span, how func(*adapter.Tally, adapter.Span)) {
+		for _, span := range spans {
+			g := group{at: span.Start - span.Start%quarterHour, model: span.Model}
+			if span.Type == adapter.TypeTool {
+				g.tool = span.Call.Name
+			} else if span.Type != adapter.TypeResponse && !adapter.IsHuman(span) {
+				continue
+			}
+			if tallies[g] == nil {
+				tallies[g] = new(adapter.Tally)
+			}
+			how(tallies[g], span)
+		}
+	}
+	count(superseded, (*adapter.Tally).Retract)
+	count(spans, (*adapter.Tally).Add)
+
+	quarters := map[adapter.Instant][]Usage{}
+	for g, t := range tallies {
+		quarters[g.at] = addUsage(quarters[g.at], Usage{
+			At: g.at, Model: g.model, Tool: g.tool, HumanTurns: t.HumanTurns, Responses: t.Responses,
+			ToolCalls: t.ToolCalls, ToolErrors: t.ToolErrors, BenignErrors: t.BenignErrors, Tokens: t.Usage,
+		})
+	}
+	return quarters
+}
+
+// addUsage adds u to one quarter's rows, which stay sorted and have no empty one.
+func addUsage(rows []Usage, u Usage) []Usage {
+	at, found := slices.BinarySearchFunc(rows, u, func(a, b Usage) int {
+		return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Tool, b.Tool))
+	})
+	empty := Usage{At: u.At, Model: u.Model, Tool: u.Tool}
+	if !found {
+		rows = slices.Insert(rows, at, empty)
+	}
+	row := &rows[at]
+	row.At = u.At
+	row.HumanTurns += u.HumanTurns
+	row.Responses += u.Responses
+	row.ToolCalls += u.ToolCalls
+	row.ToolErrors += u.ToolErrors
+	row.BenignErrors += u.BenignErrors
+	if row.Tokens = adapter.AddUsage(row.Tokens, u.Tokens); *row == empty {
+		return slices.Delete(rows, at, at+1)
+	}
+	return rows
+}
+
+func (t tx) addUsage(file uint64, quarters map[adapter.Instant][]Usage) {
+	for _, at := range sortedKeys(quarters) {
+		if len(quarters[at]) == 0 {
+			continue
+		}
+		key := numbers(file, uint64(at))
+		rows := decodeRow[[]Usage](t.get(usageBucket, key))
+		for _, u := range quarters[at] {
+			rows = addUsage(rows, u)
+		}
+		t.put(usageBucket, key, encodeRow(rows))
+	}
+}
+
+// Usage returns a session's roll-ups within the filter's time bounds. Only a
+// quarter that a bound cuts through is counted again from its spans.
+func (v *View) Usage(s *Session, f Filter) (usage []Usage) {
+	for _, file := range s.files {
+		var exact map[adapter.Instant][]Usage
+		for key, value := range v.tx.under(usageBucket, numbers(file.Number)) {
+			at := adapter.Instant(number(key, 1))
+			switch {
+			case !f.overlaps(at, at+quarterHour-1):
+			case f.Covers(at) && f.Covers(at+quarterHour-1):
+				for _, row := range decodeRow[[]Usage](value) {
+					row.At = at
+					usage = append(usage, row)
+				}
+			default:
+				if exact == nil {
+					outside := func(span adapter.Span) bool { return !f.Covers(span.Start) }
+					exact = rollUp(slices.DeleteFunc(latest(v.tx.versions(file.Number)), outside), nil)
+				}
+				usage = append(usage, exact[at]...)
+			}
+		}
+	}
+	return usage
+}

@@ -1,0 +1,208 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+)
+
+// Scope says which sessions a view sees.
+type Scope struct {
+	// Homes are in order of precedence, for a thread that is in several.
+	Homes []string `json:"homes"`
+	// OnDisk hides the sessions whose files are gone.
+	OnDisk bool `json:"on_disk,omitempty"`
+}
+
+// A View reads the store as of one moment. It is not safe for concurrent use,
+// and is valid only inside [Store.Read]. Its methods return no errors: if the
+// store proves damaged, Read ends with [ErrDamaged].
+type View struct {
+	tx    tx
+	scope Scope
+	homes []uint64 // the numbers of scope.Homes
+
+	sessions  map[string]*Session
+	lastChunk struct {
+		key   []byte
+		spans []adapter.Span
+	}
+}
+
+// Read calls fn with a view. Writers carry on meanwhile, but fn must not wait
+// for a client or a person: the file cannot be reused or remapped until it returns.
+func (s *Store) Read(scope Scope, fn func(*View) error) error {
+	return s.view(func(t tx) error {
+		v := &View{tx: t, scope: scope, sessions: map[string]*Session{}}
+		for _, home := range scope.Homes {
+			v.homes = append(v.homes, t.home(home))
+		}
+		return fn(v)
+	})
+}
+
+// A Session is a session's row, and the files behind it.
+type Session struct {
+	adapter.Session
+	Thread codex.Thread
+	files  sessionRow
+}
+
+// Stored returns the session's files.
+func (s *Session) Stored() []*File { return s.files }
+
+// RateLimits returns the session's last reading of each of the account's windows.
+func (s *Session) RateLimits() (limits []adapter.RateLimit) {
+	for _, part := range s.Thread {
+		limits = adapter.MergeRateLimits(limits, part.RateLimits)
+	}
+	return limits
+}
+
+// RolledBack reports whether a step of one of the session's files has left the
+// conversation, by a rollback or by a revert.
+func (s *Session) RolledBack(file *File, step int, offset int64) bool {
+	undone, _ := file.RolledBack(step)
+	return undone || offset >= s.Thread.Kept(file.Rollout)
+}
+
+// maxCached bounds the sessions that a view keeps decoded.
+const maxCached = 4096
+
+// Session returns the session with an id, or nil.
+func (v *View) Session(id string) *Session {
+	session, known := v.sessions[id]
+	if known {
+		return session
+	}
+	if at, value := v.preferred(id); value != nil {
+		session = v.describe(at, decodeSession(value))
+	}
+	if len(v.sessions) >= maxCached {
+		clear(v.sessions)
+	}
+	v.sessions[id] = session
+	return session
+}
+
+// preferred returns the row that stands for a thread, and the position of its
+// home: the first that has it, unless its files are gone from there only.
+func (v *View) preferred(id string) (at int, value []byte) {
+	for i, home := range v.homes {
+		row := v.tx.get(sessionsBucket, sessionKey(id, home))
+		switch {
+		case row == nil:
+		case number(row, 1)&missingFlag == 0:
+			return i, row
+		case value == nil && !v.scope.OnDisk:
+			at, value = i, row
+		}
+	}
+	return at, value
+}
+
+func (v *View) describe(at int, row sessionRow) *Session {
+	s := &Session{Thread: row.thread(), files: row}
+	s.Session, _ = s.Thread.Describe()
+	s.Home = adapter.Optional(v.scope.Homes[at])
+	if name := v.tx.get(namesBucket, inHome(v.homes[at], s.ID)); name != nil {
+		s.Name = adapter.Optional(name)
+	}
+	s.SourceMissing = !slices.ContainsFunc(row, func(f *File) bool { return !f.Missing })
+	for _, file := range row {
+		if &file.Part == s.Thread[len(s.Thread)-1] {
+			s.Archived = file.Archived
+		}
+	}
+	return s
+}
+
+// File returns a file and its session, or nils if it is outside the scope.
+func (v *View) File(number uint64) (*Session, *File) {
+	key := v.tx.get(ownersBucket, numbers(number))
+	if key == nil {
+		return nil, nil
+	}
+	thread, _ := splitSessionKey(key)
+	if session := v.Session(string(thread)); session != nil {
+		for _, file := range session.files {
+			if file.Number == number {
+				return session, file
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Rollout returns the file with a rollout id, and its session, or nils.
+func (v *View) Rollout(id string) (*Session, *File) {
+	for _, home := range v.homes {
+		if session, file := v.File(v.tx.seen(home, id).file); file != nil {
+			return session, file
+		}
+	}
+	return nil, nil
+}
+
+// Heirs returns the files that refer to the start of file as their history.
+func (v *View) Heirs(file *File) (heirs []*File) {
+	prefix := heirPrefix(file.Rollout)
+	for key := range v.tx.under(heirsBucket, prefix) {
+		if _, heir := v.File(number(key[len(prefix):], 0)); heir != nil {
+			heirs = append(heirs, heir)
+		}
+	}
+	return heirs
+}
+
+// Ancestors returns the threads that a session's history came from, nearest
+// first, whether they are stored or only named.
+func (v *View) Ancestors(s *Session) []string {
+	ancestors := slices.Clone(s.Thread[0].Ancestors)
+	for i := 0; i < len(ancestors); i++ {
+		if ancestor := v.Session(ancestors[i]); ancestor != nil {
+			for _, id := range ancestor.Thread[0].Ancestors {
+				if id != s.ID && !slices.Contains(ancestors, id) {
+					ancestors = append(ancestors, id)
+				}
+			}
+		}
+	}
+	return ancestors
+}
+
+// History returns the parts of other files that a session refers to, oldest
+// first, and whether all of them are stored.
+func (v *View) History(s *Session) (history []codex.Stretch, whole bool) {
+	history, whole, err := codex.History(s.Thread[0], library{v})
+	must(err)
+	return history, whole
+}
+
+// Transcript returns a session's spans.
+func (v *View) Transcript(s *Session) adapter.Transcript {
+	transcript, err := codex.Assemble(s.Thread, library{v})
+	must(err)
+	transcript.Session = s.Session
+	return transcript
+}
+
+// library lets the adapter read stored files.
+type library struct{ *View }
+
+func (l library) Part(rollout string) (*codex.Part, error) {
+	if _, file := l.Rollout(rollout); file != nil {
+		return &file.Part, nil
+	}
+	return nil, nil
+}
+
+func (l library) Spans(part *codex.Part) ([]adapter.Span, error) {
+	for _, file := range l.Session(part.Thread).files {
+		if file.Rollout == part.Rollout {
+			return l.tx.versions(file.Number), nil
+		}
+	}
+	return nil, nil
+}
