@@ -1,0 +1,136 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search/internal/fulltext"
+)
+
+// deadline bounds one search, so that no query can occupy the daemon.
+const deadline = time.Minute
+
+// Index searches a store. It is safe for concurrent use.
+type Index struct {
+	store          *index.Store
+	prompts, deeds *tier
+}
+
+// Open returns the index of store that is kept in dir. It touches no file until
+// it is used.
+func Open(dir string, store *index.Store, log *slog.Logger) *Index {
+	return &Index{
+		store:   store,
+		prompts: &tier{dir: filepath.Join(dir, "prompts"), store: store, feed: textFeed{}, log: log},
+		deeds:   &tier{dir: filepath.Join(dir, "secondary"), store: store, feed: deedFeed{}, log: log},
+	}
+}
+
+// Remove deletes the closed index in dir, and with it every word that it held.
+func Remove(dir string) error { return os.RemoveAll(dir) }
+
+// Close closes the index, after merging its files if there are too many.
+func (x *Index) Close(ctx context.Context) error {
+	return errors.Join(x.prompts.tidy(ctx), x.deeds.tidy(ctx), x.prompts.close(false), x.deeds.close(false))
+}
+
+// CatchUp makes every stored prompt searchable.
+func (x *Index) CatchUp(ctx context.Context) error { return x.prompts.catchUp(ctx, nil) }
+
+// CatchUpSecondary makes every stored reply and command searchable. progress
+// may be nil.
+func (x *Index) CatchUpSecondary(ctx context.Context, progress func(done, total int)) error {
+	return x.deeds.catchUp(ctx, progress)
+}
+
+// Pending counts the stored prompts that are not yet searchable.
+func (x *Index) Pending() (int, error) { return x.prompts.pending() }
+
+// PendingSecondary counts the stored replies and commands that are not.
+func (x *Index) PendingSecondary() (int, error) { return x.deeds.pending() }
+
+// Check returns an error unless the index holds exactly the store's prompts.
+func (x *Index) Check(ctx context.Context) error {
+	if err := x.CatchUp(ctx); err != nil {
+		return err
+	}
+	t := x.prompts
+	t.updating.Lock()
+	defer t.updating.Unlock()
+	var indexed, stored uint64
+	err := t.use(func(reader *fulltext.Reader) (err error) {
+		if reader != nil {
+			_, indexed, err = t.text.Mark()
+		}
+		return errors.Join(err, t.read(func(v *index.View) {
+			for number := range v.Texts(0) {
+				if number <= t.mark.At {
+					stored++
+				}
+			}
+			for _, number := range v.Retired(t.mark.At, v.LastText()) {
+				if number <= t.mark.At {
+					stored++
+				}
+			}
+		}))
+	})
+	if err == nil && indexed != stored {
+		err = fmt.Errorf("the search index holds %d prompts and the store %d", indexed, stored)
+	}
+	return err
+}
+
+// Search answers q from what is indexed. An index that proves broken is built
+// again first.
+func (x *Index) Search(ctx context.Context, scope index.Scope, q Query) (Result, error) {
+	if err := q.Validate(); err != nil {
+		return Result{}, err
+	}
+	q = q.AsOf(time.Now())
+	result, err := x.search(ctx, scope, q)
+	if !errors.Is(err, fulltext.ErrBroken) {
+		return result, err
+	}
+	x.prompts.log.Warn("rebuilding the search indexes", "reason", err)
+	err = errors.Join(x.prompts.close(true), x.deeds.close(true), x.CatchUp(ctx))
+	if err == nil && q.NeedsSecondTier() {
+		err = x.CatchUpSecondary(ctx, nil)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return x.search(ctx, scope, q)
+}
+
+func (x *Index) search(ctx context.Context, scope index.Scope, q Query) (result Result, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errors.New("the search took over a minute; add a word or a filter"))
+	defer cancel()
+	s := &searcher{ctx: ctx, query: q}
+	run := func() error {
+		return x.store.Read(scope, func(v *index.View) error {
+			s.view = v
+			result, err = s.run()
+			return err
+		})
+	}
+	err = x.prompts.use(func(prompts *fulltext.Reader) error {
+		if s.prompts = prompts; !q.NeedsSecondTier() {
+			return run()
+		}
+		return x.deeds.use(func(deeds *fulltext.Reader) error {
+			s.deeds = deeds
+			return run()
+		})
+	})
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	}
+	return result, err
+}

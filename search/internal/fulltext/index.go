@@ -1,0 +1,147 @@
+// Package fulltext is a bleve index of one lean field: terms and their
+// frequencies, with no positions and no stored text. It drives scorch, bleve's
+// engine, directly, so as to hand it analysed documents and fixed BM25 statistics.
+package fulltext
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
+	api "github.com/blevesearch/bleve_index_api"
+	segment "github.com/blevesearch/scorch_segment_api/v2"
+)
+
+// ErrBroken means that the index cannot be trusted, and must be built again.
+var ErrBroken = errors.New("the search index is broken")
+
+// maxSegments is how many segments a short-lived process may leave behind. It
+// is gone before scorch's own merger gets to them.
+const maxSegments = 24
+
+var markKey = []byte("mark")
+
+// Index is an open index. It is safe for concurrent use.
+type Index struct {
+	engine   *scorch.Scorch
+	queue    *api.AnalysisQueue
+	Writable bool
+}
+
+// guard turns the panics and faults of a damaged segment into ErrBroken.
+func guard(fn func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", ErrBroken, cause)
+		}
+	}()
+	return fn()
+}
+
+// Open opens the index in dir. Only a writable one is created.
+func Open(dir string, writable bool) (*Index, error) {
+	x := &Index{queue: api.NewAnalysisQueue(min(runtime.GOMAXPROCS(0), 4)), Writable: writable}
+	err := guard(func() error {
+		engine, err := scorch.NewScorch(scorch.Name, map[string]any{"path": dir, "read_only": !writable, "bolt_timeout": "1s"}, x.queue)
+		if err != nil {
+			return err
+		}
+		x.engine = engine.(*scorch.Scorch)
+		return engine.Open()
+	})
+	if err != nil {
+		x.queue.Close()
+		return nil, fmt.Errorf("open the search index %s: %w", dir, err)
+	}
+	return x, nil
+}
+
+// Close closes the index.
+func (x *Index) Close() error {
+	defer x.queue.Close()
+	return guard(x.engine.Close)
+}
+
+func (x *Index) snapshot(fn func(*scorch.IndexSnapshot) error) error {
+	return guard(func() error {
+		reader, err := x.engine.Reader()
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		return fn(reader.(*scorch.IndexSnapshot))
+	})
+}
+
+// Mark returns what the last batch was applied with, and how many documents
+// there are.
+func (x *Index) Mark() (mark []byte, documents uint64, err error) {
+	err = x.snapshot(func(s *scorch.IndexSnapshot) error {
+		if mark, err = s.GetInternal(markKey); err == nil {
+			documents, err = s.DocCount()
+		}
+		return err
+	})
+	return mark, documents, err
+}
+
+// Verify checks each segment against the checksum that ends it. bleve does not,
+// and a changed byte would otherwise lose hits in silence.
+func (x *Index) Verify() error {
+	return x.snapshot(func(s *scorch.IndexSnapshot) error {
+		for _, part := range s.Segments() {
+			if stored, ok := part.Segment().(segment.PersistedSegment); ok {
+				if err := verify(stored.Path()); err != nil {
+					return fmt.Errorf("%w: %w", ErrBroken, err)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func verify(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	sum := crc32.NewIEEE()
+	if _, err := io.CopyN(sum, file, info.Size()-crc32.Size); err != nil {
+		return err
+	}
+	var want uint32
+	if err := binary.Read(file, binary.BigEndian, &want); err != nil || want != sum.Sum32() {
+		return fmt.Errorf("%s fails its checksum", path)
+	}
+	return nil
+}
+
+// Apply makes a batch searchable and durable, together with its mark.
+func (x *Index) Apply(b *Batch, mark []byte) error {
+	b.ops.SetInternal(markKey, mark)
+	return guard(func() error { return x.engine.Batch(b.ops) })
+}
+
+// Tidy merges segments if there are too many.
+func (x *Index) Tidy(ctx context.Context) error {
+	return x.snapshot(func(s *scorch.IndexSnapshot) error {
+		if len(s.Segments()) <= maxSegments {
+			return nil
+		}
+		return x.engine.ForceMerge(ctx, new(mergeplan.DefaultMergePlanOptions))
+	})
+}

@@ -1,0 +1,129 @@
+package query
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/search/internal/words"
+)
+
+// A Range is the start and end of a match, in bytes.
+type Range [2]int
+
+// A Matcher finds queries in texts. The index holds no positions, which would
+// more than double its size and cost, so phrases are checked here. The zero
+// value is ready. It is not safe for concurrent use.
+type Matcher struct {
+	analyzer words.Analyzer
+	text     string
+	words    []Range
+}
+
+// Load makes text the one to match, and returns it as the ranges refer to it.
+func (m *Matcher) Load(text string) string {
+	m.text, m.words = words.Normal(text), m.words[:0]
+	for start, end := range words.Split(m.text) {
+		m.words = append(m.words, Range{start, end})
+	}
+	return m.text
+}
+
+// Holds reports whether the text matches q.
+func (m *Matcher) Holds(q Query) bool {
+	for _, term := range q.Terms {
+		if found := len(m.find(term.Tokens, 1)) > 0; found == term.Negated {
+			return false
+		}
+	}
+	return strings.Contains(m.text, q.Signs)
+}
+
+// Ranges returns the first few places where the text has each thing that q
+// wants, sorted and apart.
+func (m *Matcher) Ranges(q Query) []Range {
+	const each = 16
+	var ranges []Range
+	if at := strings.Index(m.text, q.Signs); at >= 0 && q.Signs != "" {
+		ranges = append(ranges, Range{at, at + len(q.Signs)})
+	}
+	for _, term := range q.Terms {
+		if !term.Negated {
+			ranges = append(ranges, m.find(term.Tokens, each)...)
+		}
+	}
+	slices.SortFunc(ranges, func(a, b Range) int { return a[0] - b[0] })
+	var apart []Range
+	for _, r := range ranges {
+		if n := len(apart); n > 0 && r[0] <= apart[n-1][1] {
+			apart[n-1][1] = max(apart[n-1][1], r[1])
+		} else {
+			apart = append(apart, r)
+		}
+	}
+	return apart
+}
+
+func (m *Matcher) find(tokens []Token, limit int) (found []Range) {
+	for i, word := range m.words {
+		for _, run := range m.runs(i, tokens[0]) {
+			if end, ok := m.follows(tokens[1:], i, run.End); ok {
+				if found = append(found, Range{word[0] + run.Start, end}); len(found) == limit {
+					return found
+				}
+				break
+			}
+		}
+	}
+	return found
+}
+
+// follows reports whether tokens come next, after byte at of word i, and where
+// in the text they end.
+func (m *Matcher) follows(tokens []Token, i, at int) (end int, ok bool) {
+	end = m.words[i][0] + at
+	if len(tokens) == 0 {
+		return end, true
+	}
+	if end == m.words[i][1] {
+		if i, at = i+1, 0; i == len(m.words) {
+			return 0, false
+		}
+	}
+	for _, run := range m.runs(i, tokens[0]) {
+		if run.Start == at {
+			return m.follows(tokens[1:], i, run.End)
+		}
+	}
+	return 0, false
+}
+
+// runs returns the runs of word i that match token.
+func (m *Matcher) runs(i int, token Token) (matching []words.Run) {
+	text := m.text[m.words[i][0]:m.words[i][1]]
+	if cannotMatch(text, token) {
+		return nil
+	}
+	for _, run := range m.analyzer.Word(text).Runs {
+		if slices.Contains(token.Stems, run.Stem) || slices.Contains(token.Stems, run.Folded) ||
+			token.Prefix && (strings.HasPrefix(run.Folded, token.Folded) || strings.HasPrefix(run.Stem, token.Folded)) {
+			matching = append(matching, run)
+		}
+	}
+	return matching
+}
+
+// cannotMatch spares most words their analysis: a plain lower-case word has one
+// run, whose stem begins as it does.
+func cannotMatch(word string, token Token) bool {
+	for _, stem := range token.Stems {
+		if stem[0] == word[0] {
+			return false
+		}
+	}
+	for i := range len(word) {
+		if word[i] < 'a' || word[i] > 'z' {
+			return false
+		}
+	}
+	return true
+}

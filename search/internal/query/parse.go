@@ -1,0 +1,118 @@
+// Package query reads what a person typed, and finds it in a text. No input is
+// a syntax error: what is not an operator is text.
+package query
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/codexd/codexd/search/internal/words"
+)
+
+// The limits of a query, which are well above a pasted stack trace.
+const (
+	MaxLength = 32 << 10
+	MaxWords  = 2000
+)
+
+// A Token is one word to find.
+type Token struct {
+	Folded string
+	// Stems are those that it stands for: its own, or its corrections'.
+	Stems  []string
+	Prefix bool
+}
+
+// A Term is tokens that must stand together, in order: a word, a quoted phrase,
+// an identifier, a path, a flag or a run of CJK.
+type Term struct {
+	Tokens  []Token
+	Negated bool
+}
+
+// A Query is terms that must all hold.
+type Query struct {
+	Terms []Term
+	// Signs is set for a query of nothing but punctuation, to be found as it is.
+	Signs string
+}
+
+// Parse reads a query. With lastIsPrefix, its last word may be unfinished.
+func Parse(text string, lastIsPrefix bool) (Query, error) {
+	if len(text) > MaxLength {
+		return Query{}, fmt.Errorf("the query is %d bytes long and the limit is %d; search for a part of it", len(text), MaxLength)
+	}
+	var q Query
+	count := 0
+	for rest := strings.TrimLeftFunc(text, unicode.IsSpace); rest != ""; rest = strings.TrimLeftFunc(rest, unicode.IsSpace) {
+		var term Term
+		term, rest = nextTerm(rest, lastIsPrefix)
+		if count += len(term.Tokens); len(term.Tokens) > 0 {
+			q.Terms = append(q.Terms, term)
+		}
+	}
+	if count > MaxWords {
+		return Query{}, fmt.Errorf("the query has %d words and the limit is %d; search for a part of it", count, MaxWords)
+	}
+	if count == 0 {
+		q.Signs = strings.Trim(strings.TrimSpace(text), quotes+"*")
+	}
+	return q, nil
+}
+
+const quotes = `"“”`
+
+func nextTerm(text string, lastIsPrefix bool) (term Term, rest string) {
+	if after, found := strings.CutPrefix(text, "-"); found && after != "" && after[0] != '-' && !unicode.IsSpace(rune(after[0])) {
+		term.Negated, text = true, after
+	}
+	isEnd, quoted := unicode.IsSpace, strings.IndexAny(text, quotes) == 0
+	if quoted {
+		isEnd, text = func(r rune) bool { return strings.ContainsRune(quotes, r) }, strings.TrimLeft(text, quotes)
+	}
+	body := text
+	if end := strings.IndexFunc(text, isEnd); end >= 0 {
+		if body, rest = text[:end], text[end:]; quoted {
+			rest = strings.TrimLeft(rest, quotes)
+		}
+		lastIsPrefix = false
+	}
+	term.Tokens = tokens(body)
+	if n := len(term.Tokens); n > 0 && (strings.HasSuffix(body, "*") || quoted && strings.HasPrefix(rest, "*") || lastIsPrefix && !term.Negated) {
+		term.Tokens[n-1].Prefix = true
+	}
+	return term, rest
+}
+
+func tokens(text string) (all []Token) {
+	text = words.Normal(text)
+	for start, end := range words.Split(text) {
+		if folded := words.Fold(text[start:end]); folded != "" {
+			all = append(all, Token{Folded: folded, Stems: []string{words.Stem(folded)}})
+		}
+	}
+	return all
+}
+
+// Phrase returns the query for all of text's words together.
+func Phrase(text string) Query {
+	if all := tokens(text); len(all) > 0 {
+		return Query{Terms: []Term{{Tokens: all}}}
+	}
+	return Query{}
+}
+
+// Joined returns the query for q's wanted words as one phrase, and whether that
+// asks for more than q does.
+func (q Query) Joined() (Query, bool) {
+	var all []Token
+	wanted := 0
+	for _, term := range q.Terms {
+		if !term.Negated {
+			all = append(all, term.Tokens...)
+			wanted++
+		}
+	}
+	return Query{Terms: []Term{{Tokens: all}}}, wanted > 1
+}

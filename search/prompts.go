@@ -1,0 +1,179 @@
+package search
+
+import (
+	"encoding/binary"
+	"iter"
+	"slices"
+
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search/internal/fulltext"
+)
+
+// A promptPass walks the turns of the texts that match, in the order of the
+// answer, and stops as soon as it has enough hits.
+type promptPass struct {
+	*searcher
+	pass
+	plan     plan
+	folder   *folder
+	within   map[uint64]bool // the texts of the one session asked for
+	verdicts map[uint64]bool // whether each text checked so far matches
+	hits     []Hit
+}
+
+// A scored is a text, and where it goes in the answer.
+type scored struct {
+	score float64
+	rank  int
+}
+
+func (s *searcher) findPrompts(p pass) ([]Hit, error) {
+	plan, err := s.plan(s.prompts, p.Query)
+	if err != nil || len(plan.groups) > 0 && s.prompts == nil {
+		return nil, err
+	}
+	w := &promptPass{searcher: s, pass: p, plan: plan, folder: newFolder(s.view), verdicts: map[uint64]bool{}}
+	if s.session != nil {
+		w.within = w.folder.textsOf(s.session)
+	}
+	if len(plan.groups) == 0 {
+		w.take(s.view.Timeline(p.filter.Since, p.filter.Until, w.wanted), nil)
+		return w.hits, nil
+	}
+	matches, err := s.prompts.Find(s.ctx, plan.groups)
+	if err != nil {
+		return nil, err
+	}
+	if s.query.Sort == ByRecent {
+		texts, err := w.texts(matches)
+		w.take(s.view.Timeline(p.filter.Since, p.filter.Until, func(text uint64) bool {
+			_, found := texts[text]
+			return found && w.wanted(text)
+		}), texts)
+		return w.hits, err
+	}
+	err = w.takeBest(matches)
+	return w.hits, err
+}
+
+func (w *promptPass) takeBest(matches []fulltext.Match) error {
+	together, err := w.together(matches)
+	if err != nil {
+		return err
+	}
+	for _, rank := range []int{1, 0} {
+		for tie := range ties(matches) {
+			if w.satisfied(w.hits) || rank == 1 && !together.covers(tie) {
+				break
+			}
+			texts, err := w.texts(tie)
+			if err != nil {
+				return err
+			}
+			var turns []index.Turn
+			for text, place := range texts {
+				if place.rank = together.ranks[text]; place.rank == rank && w.wanted(text) {
+					texts[text], turns = place, append(turns, w.folder.turns(text)...)
+				}
+			}
+			slices.SortFunc(turns, index.CompareTurns)
+			w.take(slices.Values(turns), texts)
+		}
+	}
+	return nil
+}
+
+// A reranking holds those of the best matches that have the query's words together.
+type reranking struct {
+	ranks map[uint64]int
+	worst float64 // the lowest score among them
+}
+
+func (r reranking) covers(tie []fulltext.Match) bool {
+	return len(r.ranks) > 0 && tie[0].Score >= r.worst
+}
+
+func (w *promptPass) together(matches []fulltext.Match) (reranking, error) {
+	r := reranking{ranks: map[uint64]int{}}
+	phrase, stricter := w.Joined()
+	checked := 0
+	for tie := range ties(matches) {
+		if !stricter || checked >= reranked {
+			break
+		}
+		texts, err := w.texts(tie)
+		if err != nil {
+			return r, err
+		}
+		for text := range texts {
+			if w.matcher.Load(w.view.Text(text)); w.matcher.Holds(phrase) {
+				r.ranks[text], r.worst = 1, tie[0].Score
+			}
+		}
+		checked += len(tie)
+	}
+	return r, nil
+}
+
+func (w *promptPass) texts(matches []fulltext.Match) (map[uint64]scored, error) {
+	texts := make(map[uint64]scored, len(matches))
+	for _, match := range matches {
+		id, err := w.prompts.ID(w.ctx, match)
+		if err != nil {
+			return nil, err
+		}
+		texts[binary.BigEndian.Uint64(id)] = scored{score: match.Score}
+	}
+	return texts, nil
+}
+
+func (w *promptPass) wanted(text uint64) bool {
+	if w.within != nil && !w.within[text] {
+		return false
+	}
+	verdict, known := w.verdicts[text]
+	if !known {
+		verdict = w.ctx.Err() == nil && w.holds(w.plan, w.Query, func() string { return w.view.Text(text) })
+		w.verdicts[text] = verdict
+	}
+	return verdict
+}
+
+// take adds the hits that turns give, until there are enough.
+func (w *promptPass) take(turns iter.Seq[index.Turn], places map[uint64]scored) {
+	for turn := range turns {
+		if w.satisfied(w.hits) || w.ctx.Err() != nil {
+			return
+		}
+		if !w.filter.Covers(turn.Time) {
+			continue
+		}
+		for _, hit := range w.hitsOf(turn) {
+			hit.Role, hit.Text = RolePrompt, w.folder.text(turn.Text)
+			hit.Score, hit.rank = places[turn.Text].score, places[turn.Text].rank
+			w.hits = append(w.hits, hit)
+		}
+	}
+}
+
+func (w *promptPass) hitsOf(turn index.Turn) (hits []Hit) {
+	session, _ := w.view.File(turn.File)
+	mode, admitted := w.query.Inherited, func(s *index.Session) bool { return w.admits(w.pass, s) }
+	switch {
+	case session == nil:
+		return nil
+	case mode == Only || !admitted(session):
+	case turn.Inherited == "":
+		hits = append(hits, w.folder.original(turn))
+	case mode != Exclude && w.session == nil && w.folder.standsIn(turn, admitted):
+		hits = append(hits, w.folder.copyIn(session, turn))
+	}
+	if mode == Only || mode != Exclude && w.session != nil {
+		for _, carrier := range w.folder.carriers(turn) {
+			if admitted(carrier) && w.folder.firstSight(carrier, turn) {
+				hits = append(hits, w.folder.copyIn(carrier, turn))
+			}
+		}
+	}
+	return hits
+}

@@ -1,0 +1,247 @@
+package search
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"sync"
+
+	"github.com/codexd/codexd/adapter/codex"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search/internal/fulltext"
+	"github.com/codexd/codexd/search/internal/words"
+)
+
+// A mark says how much of which store an index holds. It is committed with the
+// documents.
+type mark struct {
+	Origin string `json:"origin"` // the store and the code that the index was built from
+	At     uint64 `json:"at"`
+	// Proof is a digest of what was at At. A store that lost its last commit will
+	// give the same number to something else.
+	Proof uint32 `json:"proof"`
+}
+
+// A feed is what one index is built from.
+type feed interface {
+	// pending counts what comes after a mark.
+	pending(v *index.View, after uint64) int
+	// fill puts some of that into a batch, and returns the new mark.
+	fill(v *index.View, after uint64, batch *fulltext.Batch) uint64
+	// proves reports whether the store still agrees with a mark.
+	proves(v *index.View, m mark) bool
+	proof(v *index.View, at uint64) uint32
+}
+
+// A tier is one bleve index that follows the store. It opens on first use, and
+// for writing only once there is something to write.
+type tier struct {
+	dir   string
+	store *index.Store
+	feed  feed
+	log   *slog.Logger
+
+	updating sync.Mutex // held for each step of catching up
+
+	mu    sync.RWMutex // held for reading while text is in use
+	ready bool
+	text  *fulltext.Index // nil while there is none on disk
+	mark  mark
+}
+
+func (t *tier) origin() string {
+	return fmt.Sprintf("%s words %d converter %d", t.store.ID(), words.Version, codex.Version)
+}
+
+func (t *tier) read(fn func(*index.View)) error {
+	return t.store.Read(index.Scope{}, func(v *index.View) error {
+		fn(v)
+		return nil
+	})
+}
+
+// open opens the index read-only, and removes it if it cannot be trusted.
+func (t *tier) open() error {
+	t.mu.RLock()
+	ready := t.ready
+	t.mu.RUnlock()
+	if ready {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.ready {
+		return nil
+	}
+	t.mark = mark{Origin: t.origin()}
+	if _, err := os.Stat(t.dir); err == nil {
+		if err := t.load(); errors.Is(err, index.ErrDamaged) {
+			return errors.Join(err, t.closeLocked())
+		} else if err != nil {
+			t.log.Warn("rebuilding a search index", "dir", t.dir, "reason", err)
+			if err := t.removeLocked(); err != nil {
+				return err
+			}
+		}
+	}
+	t.ready = true
+	return nil
+}
+
+func (t *tier) load() (err error) {
+	if t.text, err = fulltext.Open(t.dir, false); err != nil {
+		return err
+	}
+	saved, _, err := t.text.Mark()
+	if err != nil {
+		return err
+	}
+	var m mark
+	proven := false
+	if json.Unmarshal(saved, &m) == nil && m.Origin == t.origin() {
+		if err := t.read(func(v *index.View) { proven = t.feed.proves(v, m) }); err != nil {
+			return err
+		}
+	}
+	if !proven {
+		return errors.New("it was not built from this store by this release")
+	}
+	t.mark = m
+	return t.text.Verify()
+}
+
+func (t *tier) closeLocked() (err error) {
+	if t.text != nil {
+		err = t.text.Close()
+	}
+	t.text, t.ready = nil, false
+	return err
+}
+
+func (t *tier) removeLocked() error {
+	_ = t.closeLocked() // it is going anyway
+	t.mark = mark{Origin: t.origin()}
+	return os.RemoveAll(t.dir)
+}
+
+func (t *tier) close(remove bool) error {
+	t.updating.Lock()
+	defer t.updating.Unlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if remove {
+		return t.removeLocked()
+	}
+	return t.closeLocked()
+}
+
+func (t *tier) pending() (n int, err error) {
+	if err := t.open(); err != nil {
+		return 0, err
+	}
+	t.mu.RLock()
+	after := t.mark.At
+	t.mu.RUnlock()
+	err = t.read(func(v *index.View) { n = t.feed.pending(v, after) })
+	return n, err
+}
+
+// catchUp indexes at least what the store held when it was called.
+func (t *tier) catchUp(ctx context.Context, progress func(done, total int)) error {
+	total, err := t.pending()
+	var analyzer words.Analyzer
+	for done := 0; done < total && err == nil; {
+		var n int
+		if n, err = t.step(&analyzer); n == 0 {
+			break
+		}
+		if done += n; progress != nil {
+			progress(min(done, total), total)
+		}
+		err = errors.Join(err, ctx.Err())
+	}
+	return err
+}
+
+// step applies one batch, and returns how much less is pending for it.
+func (t *tier) step(analyzer *words.Analyzer) (done int, err error) {
+	t.updating.Lock()
+	defer t.updating.Unlock()
+	if err := t.open(); err != nil {
+		return 0, err
+	}
+	batch, next := fulltext.NewBatch(analyzer), t.mark
+	err = t.read(func(v *index.View) {
+		if done = t.feed.pending(v, next.At); done > 0 {
+			next.At = t.feed.fill(v, next.At, batch)
+			next.Proof, done = t.feed.proof(v, next.At), done-t.feed.pending(v, next.At)
+		}
+	})
+	if err != nil || done == 0 {
+		return 0, err
+	}
+	saved, err := json.Marshal(next)
+	if err == nil {
+		err = t.makeWritable()
+	}
+	if err == nil {
+		err = t.text.Apply(batch, saved)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err != nil {
+		_ = t.closeLocked() // on a full disk, scorch would go on trying without pause
+		return 0, fmt.Errorf("update the search index: %w", err)
+	}
+	t.mark = next
+	return done, nil
+}
+
+func (t *tier) makeWritable() (err error) {
+	if t.text != nil && t.text.Writable {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.closeLocked(); err != nil {
+		return err
+	}
+	t.text, err = fulltext.Open(t.dir, true)
+	t.ready = err == nil
+	return err
+}
+
+// use calls fn with a reader, which is nil if nothing is indexed.
+func (t *tier) use(fn func(*fulltext.Reader) error) error {
+	for {
+		if err := t.open(); err != nil {
+			return err
+		}
+		if t.mu.RLock(); t.ready {
+			break
+		}
+		t.mu.RUnlock()
+	}
+	defer t.mu.RUnlock()
+	if t.text == nil {
+		return fn(nil)
+	}
+	reader, err := t.text.Reader()
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	return fn(reader)
+}
+
+func (t *tier) tidy(ctx context.Context) error {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	if t.text == nil || !t.text.Writable {
+		return nil
+	}
+	return t.text.Tidy(ctx)
+}
