@@ -1,0 +1,169 @@
+package daemon
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/goccy/go-json"
+	"github.com/gofrs/flock"
+
+	"github.com/codexd/codexd/daemon/internal/socket"
+	"github.com/codexd/codexd/index"
+)
+
+const (
+	versionHeader = "Codexd-Version"
+	turnPause     = 5 * time.Millisecond
+	patience      = 2 * time.Second // before saying why nothing happens
+	maxHangUps    = 3
+)
+
+var errHungUp = errors.New("the daemon hung up")
+
+// A Client asks the daemon of a data folder or, if none runs, does the work
+// itself. It holds no lock between calls, and is safe for concurrent use.
+type Client struct {
+	Config Config
+	// OnDisk hides the sessions whose files are gone.
+	OnDisk bool
+	// Hasty answers from what is stored, where there is no daemon, without first
+	// looking for changes. It suits a caller that has just synced.
+	Hasty bool
+	// Notice, if set, is told what a person should know about an answer.
+	Notice func(string)
+	// Progress, if set, is told of long work done in this process.
+	Progress Progress
+}
+
+func (c *Client) notify(notices ...string) {
+	for _, notice := range notices {
+		if c.Notice != nil {
+			c.Notice(notice)
+		}
+	}
+}
+
+func (c *Client) scope() index.Scope { return index.Scope{Homes: c.Config.Homes, OnDisk: c.OnDisk} }
+
+// dial connects to the daemon, and fails if none is running.
+func (c *Client) dial() (net.Conn, error) { return socket.Dial(c.Config.path(socketName)) }
+
+// ask sends a request to the daemon, or waits for its turn at the store.
+func (r route[In, Out]) ask(ctx context.Context, c *Client, in In) (out Out, err error) {
+	lock := flock.New(c.Config.path(storeLockName))
+	for hangUps, began, told := 0, time.Now(), false; ; {
+		if conn, err := c.dial(); err == nil {
+			// A daemon that is stopping leaves the request to this process.
+			if out, err = r.askDaemon(ctx, c, conn, in); !errors.Is(err, errHungUp) || hangUps == maxHangUps {
+				return out, err
+			}
+			hangUps++
+		}
+		if err := c.prepare(r.needs); err != nil {
+			return out, err
+		}
+		if ours, err := lock.TryLock(); err != nil {
+			return out, fmt.Errorf("lock the store: %w", err)
+		} else if ours {
+			out, notices, err := r.askHere(ctx, c, in)
+			lock.Close()
+			c.notify(notices...) // only now, since a notice can block on a pipe
+			return out, err
+		}
+		if !told && time.Since(began) > patience {
+			told = true
+			c.notify("waiting for another codexd, which is using the store")
+		}
+		if !sleep(ctx, turnPause) {
+			return out, ctx.Err()
+		}
+	}
+}
+
+// prepare makes the data folder, unless there is nothing to put in it.
+func (c *Client) prepare(needs freshness) error {
+	exists := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	if needs != asItIs && !exists(c.Config.path(storeName)) && !exists(c.Config.path(daemonLockName)) && !slices.ContainsFunc(c.Config.Homes, exists) {
+		return errNoHome(c.Config.Homes)
+	}
+	return c.Config.MakeDataDir()
+}
+
+func (r route[In, Out]) askHere(ctx context.Context, c *Client, in In) (out Out, notices []string, err error) {
+	s := &service{config: c.Config, log: slog.New(slog.DiscardHandler)}
+	if err := s.open(); err != nil {
+		return out, nil, err
+	}
+	call := &call{service: s, ctx: ctx, scope: c.scope(), progress: c.Progress, hasty: c.Hasty}
+	if call.progress == nil {
+		call.progress = func(string, int64, int64) {}
+	}
+	out, err = r.serve(call, in)
+	if closeErr := s.close(ctx); closeErr != nil && err == nil {
+		call.notify("closing the store: %v", closeErr)
+	}
+	return out, call.notices, err
+}
+
+func (r route[In, Out]) askDaemon(ctx context.Context, c *Client, conn net.Conn, in In) (out Out, err error) {
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	reply, err := c.post(ctx, conn, r.path, request[In]{c.scope(), in})
+	if err != nil {
+		return out, err
+	}
+	defer reply.Body.Close()
+	var answer response[Out]
+	if err := json.NewDecoder(reply.Body).Decode(&answer); err != nil {
+		return out, hungUp(ctx, err)
+	}
+	if c.notify(answer.Notices...); answer.Error != "" {
+		return out, errors.New(answer.Error)
+	}
+	return answer.Body, nil
+}
+
+// post sends one request over conn, and returns the response with its body unread.
+func (c *Client) post(ctx context.Context, conn net.Conn, path string, body any) (*http.Response, error) {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxRequest {
+		return nil, errRequestTooLarge
+	}
+	message, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://codexd"+path, bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	if err := message.Write(conn); err != nil {
+		return nil, hungUp(ctx, err)
+	}
+	reply, err := http.ReadResponse(bufio.NewReader(conn), message)
+	if err != nil {
+		return nil, hungUp(ctx, err)
+	}
+	if theirs := reply.Header.Get(versionHeader); theirs != Version() {
+		c.notify(fmt.Sprintf("the daemon is version %s and this command %s; run `codexd restart` to bring them in line", theirs, Version()))
+	}
+	return reply, nil
+}
+
+func hungUp(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("%w: %w", errHungUp, err)
+}

@@ -1,0 +1,8 @@
+// Package daemon runs codexd's service, and is the client of it.
+//
+// One piece of code answers every request. [Run] keeps it running, following
+// the Codex homes and listening on a private socket. Where no daemon runs, a
+// [Client] starts the same service in its own process for the length of one
+// request. The lock file of the store says whose turn it is, and dies with its
+// holder.
+package daemon

@@ -1,0 +1,124 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/codexd/codexd/index"
+)
+
+// Verdict says how a check came out.
+type Verdict string
+
+// The verdicts. A note is worth knowing, and needs no mending.
+const (
+	VerdictOK    Verdict = "ok"
+	VerdictNote  Verdict = "note"
+	VerdictFault Verdict = "fault"
+)
+
+// A Check is one thing that the doctor looked at.
+type Check struct {
+	Name    string  `json:"check"`
+	Verdict Verdict `json:"verdict"`
+	Detail  string  `json:"detail"`
+	Fix     string  `json:"fix,omitempty"`
+}
+
+// Doctor checks the homes, permissions, watch limits, the store and the index.
+func (c *Client) Doctor(ctx context.Context) ([]Check, error) {
+	// Before asking, which would mend the folder's own mode unseen.
+	permissions := checkPermissions(c.Config.DataDir)
+	checks, err := doctorRoute.ask(ctx, c, struct{}{})
+	if err != nil && ctx.Err() == nil {
+		checks = []Check{{"store", VerdictFault, err.Error(), "mend that, and run `codexd doctor` again"}}
+	}
+	return append(checks, permissions), ctx.Err()
+}
+
+var doctorRoute = route[struct{}, []Check]{path: "/v1/doctor", needs: asItIs, handle: doctor}
+
+func doctor(c *call, _ struct{}) (checks []Check, err error) {
+	// Damage that this finds is mended, and then shows as a store set aside.
+	if err := c.store.Check(); err != nil {
+		return nil, err
+	}
+	surveys, err := c.ingest.Sync(c.ctx, c.scope.Homes, func(done, total int64) { c.progress(StepReading, done, total) })
+	if err != nil {
+		checks = append(checks, Check{"store", VerdictFault, err.Error(), fixes[index.Storage].Fix})
+	}
+	folders := 0
+	for _, survey := range surveys {
+		if folders += len(survey.Folders); len(survey.Problems) == 0 {
+			checks = append(checks, Check{Name: "home", Verdict: VerdictOK, Detail: fmt.Sprintf("%s has %d rollouts", survey.Home, survey.Files)})
+		}
+	}
+	s, err := status(c, struct{}{})
+	if err != nil {
+		return nil, err
+	}
+	checks = append(checks, Check{Name: "store", Verdict: VerdictOK, Detail: fmt.Sprintf("%d sessions, and every checksum holds", s.Sessions)})
+	if err := c.search.Check(c.ctx); err != nil {
+		checks = append(checks, Check{"index", VerdictFault, err.Error(), "run `codexd rebuild`"})
+	} else {
+		checks = append(checks, Check{Name: "index", Verdict: VerdictOK, Detail: "it holds exactly the store's prompts"})
+	}
+	for _, problem := range s.Problems {
+		check := fixes[problem.Kind]
+		check.Detail = problem.File + ": " + problem.Reason
+		checks = append(checks, check)
+	}
+	for _, file := range s.Unterminated {
+		checks = append(checks, Check{"file", VerdictNote, file + ": its last line has no line feed, and is not read until it has", "nothing, if Codex is writing it or crashed"})
+	}
+	return append(checks, checkWatchLimit(folders)...), nil
+}
+
+const raiseWatchLimits = "raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl, then run `codexd restart`"
+
+var fixes = map[index.ProblemKind]Check{
+	index.Unreadable:    {Name: "file", Verdict: VerdictFault, Fix: "make it readable, restore it or remove it; name another home with --codex-home"},
+	index.DamagedLines:  {Name: "file", Verdict: VerdictNote, Fix: "nothing; the rest of the file was read"},
+	index.UnknownFork:   {Name: "file", Verdict: VerdictNote, Fix: "restore the parent's file, if you have it"},
+	index.Drift:         {Name: "format", Verdict: VerdictFault, Fix: "upgrade codexd; stored sessions are then read again by themselves"},
+	index.Storage:       {Name: "store", Verdict: VerdictFault, Fix: "make room on the data folder's disk, and check that it can be written to"},
+	index.SetAsideStore: {Name: "store", Verdict: VerdictNote, Fix: "delete that file once you are content with what was recovered"},
+	index.Watching:      {Name: "watch", Verdict: VerdictFault, Fix: raiseWatchLimits},
+}
+
+func checkWatchLimit(folders int) []Check {
+	text, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches") // only Linux has such a limit
+	limit, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil {
+		return nil
+	}
+	check := Check{Name: "watch", Verdict: VerdictOK, Detail: fmt.Sprintf("%d folders to watch, and the system allows %d", folders, limit)}
+	if folders > limit {
+		check.Verdict, check.Fix = VerdictFault, raiseWatchLimits
+	}
+	return []Check{check}
+}
+
+func checkPermissions(dir string) Check {
+	check := Check{Name: "permissions", Verdict: VerdictOK, Detail: dir + " is private"}
+	if runtime.GOOS == "windows" {
+		return Check{Name: check.Name, Verdict: VerdictNote, Detail: dir + " has the access rights of the folder above it"}
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type()&fs.ModeSymlink == 0 && entry.Name() != configName {
+			if info, err := entry.Info(); err == nil && info.Mode().Perm()&0o077 != 0 {
+				check.Verdict, check.Fix = VerdictFault, "run chmod -R go-rwx on "+dir
+				check.Detail = fmt.Sprintf("%s has mode %04o, which lets other users in", path, info.Mode().Perm())
+				return fs.SkipAll
+			}
+		}
+		return nil
+	})
+	return check
+}

@@ -1,0 +1,161 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/codexd/codexd/daemon/internal/ingest"
+	"github.com/codexd/codexd/daemon/internal/watch"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search"
+)
+
+const (
+	// secondaryPause lets a burst of appends make one update of the second tier.
+	secondaryPause = time.Second
+	retryPause     = 5 * time.Second
+	// idleAfter is how long after the last commit memory goes back to the system.
+	idleAfter = 2 * time.Second
+)
+
+// An engine is an open store and all that works on it. Maintenance that needs
+// the files to itself closes the engine and opens another.
+type engine struct {
+	config Config
+	log    *slog.Logger
+	store  *index.Store
+	search *search.Index
+	ingest *ingest.Ingester
+
+	// In a daemon:
+	watcher      *watch.Watcher
+	indexFailure atomic.Pointer[error]
+	chores       chan<- chore
+
+	ctx       context.Context
+	stop      context.CancelFunc
+	followers sync.WaitGroup
+}
+
+func openEngine(config Config, log *slog.Logger, chores chan<- chore) (*engine, error) {
+	store, err := index.Open(config.path(storeName))
+	if err != nil {
+		return nil, err
+	}
+	e := &engine{config: config, log: log, store: store, search: search.Open(config.path(searchName), store, log), chores: chores}
+	e.ctx, e.stop = context.WithCancel(context.Background())
+	e.ingest = ingest.Start(store, config.Exclude, log, e.failed)
+	return e, nil
+}
+
+// halt ends all work but leaves the store open.
+func (e *engine) halt() {
+	e.stop()
+	e.followers.Wait()
+	e.ingest.Close()
+}
+
+func (e *engine) close(ctx context.Context) error {
+	e.halt()
+	return errors.Join(e.search.Close(ctx), e.store.Close())
+}
+
+// failed reports an error that no request is waiting for.
+func (e *engine) failed(err error) {
+	if e.ctx.Err() != nil {
+		return
+	}
+	e.log.Error("background work failed", "err", err)
+	if errors.Is(err, index.ErrDamaged) {
+		e.request(chore{engine: e, damage: err})
+	}
+}
+
+func (e *engine) request(c chore) {
+	select {
+	case e.chores <- c:
+	default: // it will be asked for again
+	}
+}
+
+// followHomes starts what a daemon does between requests.
+func (e *engine) followHomes() {
+	e.watcher = watch.New(e.ingest, e.config.Homes, e.log, func(survey *ingest.Survey, err error) {
+		if err != nil {
+			e.failed(err)
+		} else if e.hasDeleted(survey) {
+			e.request(chore{engine: e})
+		}
+	})
+	e.followers.Go(func() { e.watcher.Run(e.ctx) })
+	e.followPrompts()
+	if e.config.Search.Secondary {
+		e.follow(secondaryPause, func(ctx context.Context) error {
+			if e.ingest.Backlog() > 0 {
+				return nil // prompts come first, and the backfill's last commit will call again
+			}
+			return e.search.CatchUpSecondary(ctx, nil)
+		})
+	}
+	e.followers.Go(e.releaseMemory)
+}
+
+// followPrompts indexes prompts as they are committed.
+func (e *engine) followPrompts() {
+	e.follow(0, func(ctx context.Context) error {
+		err := e.search.CatchUp(ctx)
+		e.indexFailure.Store(&err)
+		return err
+	})
+}
+
+// follow runs work now and after every commit, each time after a pause, until
+// the engine closes. After a failure it tries again by itself.
+func (e *engine) follow(pause time.Duration, work func(context.Context) error) {
+	e.followers.Go(func() {
+		for sleep(e.ctx, pause) {
+			changed := e.store.Changed()
+			if err := work(e.ctx); err != nil {
+				e.failed(err)
+				sleep(e.ctx, retryPause)
+				continue
+			}
+			select {
+			case <-e.ctx.Done():
+			case <-changed:
+			}
+		}
+	})
+}
+
+func (e *engine) releaseMemory() {
+	var idle <-chan time.Time
+	for rounds := 0; ; {
+		select {
+		case <-e.ctx.Done():
+			return
+		case <-e.store.Changed():
+			idle, rounds = time.After(idleAfter), 3
+		case <-idle:
+			// Pools are emptied by a second collection, and merges end later.
+			debug.FreeOSMemory()
+			if rounds--; rounds > 0 {
+				idle = time.After(2 * idleAfter)
+			}
+		}
+	}
+}
+
+// sleep reports whether ctx outlived a pause.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+	case <-time.After(pause):
+	}
+	return ctx.Err() == nil
+}

@@ -1,0 +1,7 @@
+// Package ingest brings a store up to date with Codex homes.
+//
+// A sweep or a hint only queues a file; the file is the truth. Workers convert
+// files on every core, and one writer commits their updates in groups. Files
+// that are being written have lanes of their own, so that neither a backfill
+// nor one giant file delays them.
+package ingest

@@ -1,0 +1,203 @@
+package ingest
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// The lanes, most urgent first. Each has its own workers.
+const (
+	quick    = iota // appends to live files
+	bulk            // live files with much to read
+	backfill        // everything else
+	lanes
+)
+
+type jobKey struct{ home, rollout string }
+
+// A job is one reading of a rollout. There is at most one under way for each.
+type job struct {
+	task
+	home    string
+	lane    int
+	started bool
+	next    *job // asked for while this one was under way
+
+	done chan struct{} // closed once it is committed, or has failed
+	err  error
+}
+
+func (j *job) key() jobKey { return jobKey{j.home, j.name.Rollout} }
+
+type queue struct {
+	mu      sync.Mutex
+	arrived [lanes]*sync.Cond
+	jobs    map[jobKey]*job
+	waiting [lanes][]*job // with stale entries, for jobs that changed lane
+	reading int           // jobs that are waiting or in a worker's hands
+	closed  bool
+}
+
+func newQueue() *queue {
+	q := &queue{jobs: map[jobKey]*job{}}
+	for lane := range q.arrived {
+		q.arrived[lane] = sync.NewCond(&q.mu)
+	}
+	return q
+}
+
+// add returns a job that will start no earlier than now.
+func (q *queue) add(home string, t task, lane int) *job {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	fresh := &job{task: t, home: home, lane: lane, done: make(chan struct{})}
+	j := q.jobs[fresh.key()]
+	switch {
+	case q.closed:
+		fresh.err = context.Canceled
+		close(fresh.done)
+		return fresh
+	case j == nil:
+		q.jobs[fresh.key()] = fresh
+		q.reading++
+		q.push(fresh)
+		return fresh
+	case j.started && j.next == nil:
+		j.next = fresh
+		return fresh
+	case j.started:
+		j.next.task, j.next.lane = t, min(lane, j.next.lane)
+		return j.next
+	}
+	if j.Found = t.Found; lane < j.lane && j.lane != bulk {
+		j.lane = lane
+		q.push(j)
+	}
+	return j
+}
+
+func (q *queue) push(j *job) {
+	q.waiting[j.lane] = append(q.waiting[j.lane], j)
+	q.arrived[j.lane].Signal()
+}
+
+func (q *queue) sortBackfill() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	slices.SortFunc(q.waiting[backfill], func(a, b *job) int { return newestFirst(a.Found, b.Found) })
+}
+
+// take waits for a lane's next job. It returns nil once the queue is closed.
+func (q *queue) take(lane int) *job {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for !q.closed {
+		if len(q.waiting[lane]) == 0 {
+			q.waiting[lane] = nil
+			q.arrived[lane].Wait()
+			continue
+		}
+		j := q.waiting[lane][0]
+		if q.waiting[lane] = q.waiting[lane][1:]; j.lane == lane && !j.started {
+			j.started = true
+			return j
+		}
+	}
+	return nil
+}
+
+// demote hands a job that proved large to the bulk lane.
+func (q *queue) demote(j *job, unread int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	j.lane, j.started, j.unread = bulk, false, unread
+	q.push(j)
+	if q.closed {
+		q.end(j, context.Canceled)
+	}
+}
+
+// advance records how much of a job's file is still unread.
+func (q *queue) advance(j *job, unread int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	j.unread = max(1, unread)
+}
+
+// handOver records that a job has left its worker, and reports whether no other
+// is being read.
+func (q *queue) handOver() (last bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.reading--
+	return q.reading == 0
+}
+
+func (q *queue) finish(j *job, err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.end(j, err)
+}
+
+func (q *queue) end(j *job, err error) {
+	j.err, j.started = err, true
+	close(j.done)
+	delete(q.jobs, j.key())
+	switch next := j.next; {
+	case next != nil && q.closed:
+		q.end(next, context.Canceled)
+	case next != nil:
+		q.jobs[j.key()] = next
+		q.reading++
+		q.push(next)
+	case len(q.jobs) == 0:
+		q.jobs = map[jobKey]*job{} // a map never shrinks
+	}
+}
+
+// drop fails the jobs that have not started.
+func (q *queue) drop(err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, j := range q.jobs {
+		if !j.started {
+			q.reading--
+			q.end(j, err)
+		}
+	}
+}
+
+func (q *queue) close() {
+	q.mu.Lock()
+	q.closed = true
+	q.mu.Unlock()
+	q.drop(context.Canceled)
+	for _, arrived := range q.arrived {
+		arrived.Broadcast()
+	}
+}
+
+func (q *queue) inLane(lane int) (jobs []*job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, j := range q.jobs {
+		if j.lane == lane && j.next != nil {
+			jobs = append(jobs, j.next)
+		} else if j.lane == lane {
+			jobs = append(jobs, j)
+		}
+	}
+	return jobs
+}
+
+func (q *queue) backlog() (bytes int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, j := range q.jobs {
+		if j.lane != quick {
+			bytes += j.unread
+		}
+	}
+	return bytes
+}

@@ -1,0 +1,95 @@
+package ingest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/codexd/codexd/index"
+)
+
+// activeFor is how long after its last change a file is worth polling.
+const activeFor = 6 * time.Hour
+
+// A Survey compares a home with the store. Making one reads no file and writes
+// nothing.
+type Survey struct {
+	Home     string
+	Files    int
+	Folders  []Folder
+	Active   []Found // changed lately
+	Problems []index.Problem
+	// Pending is how many bytes are still to be read. Any change counts for at
+	// least one.
+	Pending int64
+	// Missing counts the stored files that are gone. Trusted is true if they can
+	// be taken for deleted: all of the home could be listed, and it has a tree.
+	Missing int
+	Trusted bool
+
+	changed []task
+	gone    []string
+}
+
+// A task is a file to be read, and about how many bytes that will take.
+type task struct {
+	Found
+	unread int64
+	known  bool
+}
+
+// Survey looks at a home.
+func (in *Ingester) Survey(home string) (*Survey, error) {
+	w := walkHome(home, in.salt)
+	s := &Survey{Home: home, Files: len(w.files), Folders: w.folders, Problems: w.problems, Trusted: !w.blind && len(w.folders) > 0}
+	unseen := make(map[string]bool, len(w.files))
+	for id, found := range w.files {
+		unseen[id] = true
+		if time.Since(found.Modified) < activeFor {
+			s.Active = append(s.Active, found)
+		}
+	}
+	var forks []string
+	err := in.store.EachRollout(home, func(id []byte, seen index.Seen) {
+		found, present := w.files[string(id)]
+		delete(unseen, found.name.Rollout)
+		switch {
+		case !present && seen.Missing:
+			s.Missing++
+		case !present && !w.blind:
+			s.gone = append(s.gone, string(id))
+		case !present:
+		case found.fingerprint != seen.Fingerprint:
+			unread := max(1, found.Size-seen.Size)
+			if s.changed = append(s.changed, task{found, unread, seen.Size > 0}); seen.Fingerprint != 0 || seen.Size != found.Size {
+				s.Pending += unread // otherwise it is unreadable, and only tried again
+			}
+		case seen.BoundaryUnknown:
+			forks = append(forks, string(id))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for id := range unseen {
+		found := w.files[id]
+		s.changed = append(s.changed, task{found, max(1, found.Size), false})
+		s.Pending += max(1, found.Size)
+	}
+	for _, id := range forks {
+		cursor, err := in.store.Cursor(home, id)
+		if err != nil {
+			return nil, err
+		}
+		if _, arrived := w.files[cursor.Summary.ForkedFrom()]; arrived {
+			s.changed = append(s.changed, task{w.files[id], 1, true})
+		}
+	}
+	if len(s.gone) > 0 {
+		// A file that moved between the trees during the walk was seen in neither.
+		again := walkHome(home, in.salt)
+		s.gone = slices.DeleteFunc(s.gone, func(id string) bool { return again.blind || again.files[id].Path != "" })
+	}
+	s.Missing += len(s.gone)
+	s.Pending += int64(len(s.gone))
+	return s, nil
+}

@@ -1,0 +1,137 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/codexd/codexd/index"
+)
+
+const (
+	// A commit costs two syncs whatever it holds, so a backfill's updates wait a
+	// moment for others. A live file's never do.
+	linger    = 60 * time.Millisecond
+	groupSize = 4 << 20
+
+	firstPause   = 2 * time.Second
+	longestPause = 30 * time.Second
+)
+
+// A delivery is an update on its way to the store.
+type delivery struct {
+	update *index.Update // nil if there is nothing to store
+	ends   *job          // the job that is done once it is committed
+	err    error         // how that job ended
+	urgent bool
+}
+
+type writer struct {
+	store  *index.Store
+	queue  *queue
+	failed func(error)
+	in     chan delivery
+	done   chan struct{}
+
+	mu      sync.Mutex
+	err     error
+	pause   time.Duration
+	retryAt time.Time
+}
+
+func startWriter(store *index.Store, q *queue, failed func(error)) *writer {
+	w := &writer{store: store, queue: q, failed: failed, in: make(chan delivery, 32), done: make(chan struct{})}
+	go func() {
+		defer close(w.done)
+		for first := range w.in {
+			w.commit(w.gather(first))
+		}
+	}()
+	return w
+}
+
+func (w *writer) close() {
+	close(w.in)
+	<-w.done
+}
+
+func (w *writer) gather(d delivery) (group []delivery) {
+	timeout := time.After(linger)
+	for size, urgent, open := 0, false, true; open; {
+		if group, urgent = append(group, d), urgent || d.urgent; d.update != nil {
+			size += d.update.Size()
+		}
+		if size >= groupSize || urgent && len(w.in) == 0 {
+			break
+		}
+		select {
+		case d, open = <-w.in:
+		case <-timeout:
+			return group
+		}
+	}
+	return group
+}
+
+func (w *writer) commit(group []delivery) {
+	var updates []*index.Update
+	for _, d := range group {
+		if d.update != nil {
+			updates = append(updates, d.update)
+		}
+	}
+	var errs []error
+	if len(updates) > 0 {
+		errs = w.store.Commit(updates...)
+		w.note(errs[0])
+	}
+	for _, d := range group {
+		if d.update != nil {
+			if err := errs[0]; errors.Is(err, index.ErrStale) {
+				d.err = errMoved // it is read again, like one that moved
+			} else if err != nil {
+				d.err = w.failure()
+			}
+			errs = errs[1:]
+		}
+		if d.ends != nil {
+			w.queue.finish(d.ends, d.err)
+		}
+	}
+}
+
+// note pauses ingestion after a failed commit, for longer each time, so that a
+// full disk does not have the same files converted over and over.
+func (w *writer) note(err error) {
+	w.mu.Lock()
+	if err == nil || errors.Is(err, index.ErrStale) {
+		w.err, w.pause, w.retryAt = nil, 0, time.Time{}
+		w.mu.Unlock()
+		return
+	}
+	err = fmt.Errorf("write to the store: %w", err)
+	w.err, w.pause = err, min(max(firstPause, 2*w.pause), longestPause)
+	w.retryAt = time.Now().Add(w.pause)
+	w.mu.Unlock()
+	w.queue.drop(err)
+	w.failed(err)
+}
+
+func (w *writer) ready() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return !time.Now().Before(w.retryAt)
+}
+
+func (w *writer) retryNow() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.retryAt = time.Time{}
+}
+
+func (w *writer) failure() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err
+}

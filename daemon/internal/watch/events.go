@@ -1,0 +1,169 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+
+	"github.com/codexd/codexd/adapter/codex"
+	"github.com/codexd/codexd/daemon/internal/ingest"
+	"github.com/codexd/codexd/index"
+)
+
+// A budget says how many folders a system can afford to watch.
+type budget struct {
+	total int
+	// perEntry is true under kqueue, which opens every entry of a watched folder.
+	// That is also why a home itself, with its secrets, is never watched.
+	perEntry bool
+}
+
+func budgetFor(system string) budget {
+	switch system {
+	case "linux":
+		return budget{total: 4096}
+	case "windows":
+		return budget{total: 64}
+	}
+	return budget{total: 160, perEntry: true}
+}
+
+// choose returns the folders to watch: those in which new ones appear, and then
+// the newest.
+func (b budget) choose(folders []ingest.Folder) (chosen []string) {
+	depth := func(f ingest.Folder) int {
+		if f.Branches {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(folders, func(a, b ingest.Folder) int { return cmp.Or(depth(a)-depth(b), strings.Compare(b.Path, a.Path)) })
+	left := b.total
+	for i, folder := range folders {
+		cost := 1
+		if b.perEntry {
+			cost += folder.Entries
+		}
+		// Old months must leave room for today.
+		if cost <= left && (!folder.Branches || i == 0 || left-cost >= b.total/2) {
+			left, chosen = left-cost, append(chosen, folder.Path)
+		}
+	}
+	return chosen
+}
+
+// events turns the system's notifications into hints.
+type events struct {
+	*Watcher
+	notifier *fsnotify.Watcher // nil if the system gave none
+
+	mu      sync.Mutex
+	failure error
+	tried   map[string]bool
+}
+
+func newEvents(w *Watcher) *events {
+	e := &events{Watcher: w}
+	e.notifier, e.failure = fsnotify.NewWatcher()
+	return e
+}
+
+func (e *events) problems() []index.Problem {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.failure == nil {
+		return nil
+	}
+	return []index.Problem{{
+		File: e.homes[0], Kind: index.Watching,
+		Reason: "cannot watch for changes (" + e.failure.Error() + "), so they are found by polling, a little later",
+	}}
+}
+
+// cover watches the folders that the budget allows, and reports whether any is new.
+func (e *events) cover(surveys []*ingest.Survey) (added bool) {
+	if e.notifier == nil {
+		return false
+	}
+	var folders []ingest.Folder
+	for _, s := range surveys {
+		folders = append(folders, s.Folders...)
+	}
+	wanted := map[string]bool{}
+	for _, path := range budgetFor(runtime.GOOS).choose(folders) {
+		wanted[path] = true
+	}
+	watched := map[string]bool{}
+	for _, path := range e.notifier.WatchList() {
+		if watched[path] = true; !wanted[path] {
+			_ = e.notifier.Remove(path) // fails only if it is gone already
+		}
+	}
+	var failure error
+	for path := range wanted {
+		if watched[path] {
+			continue
+		}
+		// A folder that is watched under another name never shows in the list.
+		if err := e.notifier.Add(path); err == nil {
+			added = added || !e.tried[path]
+		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			failure = err
+		}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.failure, e.tried = failure, wanted
+	return added
+}
+
+func (e *events) run(ctx context.Context) {
+	if e.notifier == nil {
+		return
+	}
+	defer e.notifier.Close()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case event := <-e.notifier.Events:
+			e.handle(event)
+		case err := <-e.notifier.Errors:
+			e.log.Warn("lost file events", "err", err)
+			e.SweepSoon()
+		}
+	}
+}
+
+func (e *events) handle(event fsnotify.Event) {
+	_, isRollout := codex.ParseName(event.Name)
+	switch {
+	case event.Has(fsnotify.Remove | fsnotify.Rename):
+		e.SweepSoon()
+	case isRollout:
+		for _, home := range e.homes {
+			if inTrees(home, event.Name) {
+				if e.in.Hint(home, event.Name); event.Has(fsnotify.Create) {
+					e.polled.add(home, event.Name)
+				}
+			}
+		}
+	case event.Has(fsnotify.Create):
+		if info, err := os.Stat(event.Name); err == nil && info.IsDir() {
+			signal(e.now)
+		}
+	}
+}
+
+func inTrees(home, path string) bool {
+	return index.Within(path, filepath.Join(home, codex.SessionsDir)) || index.Within(path, filepath.Join(home, codex.ArchiveDir))
+}

@@ -1,0 +1,128 @@
+package daemon
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/adrg/xdg"
+
+	"github.com/codexd/codexd/index"
+)
+
+// What the data folder holds.
+const (
+	configName     = "config.toml"
+	storeName      = "store.db"
+	searchName     = "search"
+	socketName     = "daemon.sock"
+	storeLockName  = "store.lock"  // held by whoever has the store open
+	daemonLockName = "daemon.lock" // held by the daemon
+)
+
+func (c Config) path(name string) string { return filepath.Join(c.DataDir, name) }
+
+// ConfigFile returns the path of config.toml, which need not exist.
+func (c Config) ConfigFile() string { return c.path(configName) }
+
+func (c *Config) chooseDataDir(flag string) (err error) {
+	c.DataDir, err = resolve(cmp.Or(flag, os.Getenv("CODEXD_HOME"), filepath.Join(xdg.DataHome, "codexd")), "")
+	return err
+}
+
+func (c *Config) chooseHomes(flags []string) error {
+	listed, base := slices.DeleteFunc(slices.Clone(flags), func(home string) bool { return home == "" }), ""
+	if env := os.Getenv("CODEX_HOME"); len(listed) == 0 && env != "" {
+		listed = []string{env}
+	} else if len(listed) == 0 {
+		listed, base = c.Homes, c.DataDir
+	}
+	c.Homes = nil
+	for _, path := range listed {
+		home, err := resolve(path, base)
+		if err != nil {
+			return err
+		}
+		if index.Within(c.DataDir, home) {
+			return fmt.Errorf("the data folder %s is inside the Codex home %s, which codexd never writes to; choose another with --data-dir", c.DataDir, home)
+		}
+		if !slices.Contains(c.Homes, home) {
+			c.Homes = append(c.Homes, home)
+		}
+	}
+	for i, folder := range c.Exclude {
+		var err error
+		if c.Exclude[i], err = expand(folder); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// expand replaces a leading ~, which no shell has seen to in config.toml.
+func expand(path string) (string, error) {
+	if path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find %s: %w; give the full path", path, err)
+	}
+	return filepath.Join(home, path[1:]), nil
+}
+
+// resolve returns the one name of a folder, relative to base or to the current
+// one, so that it is the same place to the store under any link.
+func resolve(path, base string) (string, error) {
+	path, err := expand(path)
+	if err != nil {
+		return "", err
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return "", err
+	}
+	const maxLinks = 16
+	return followLinks(path, maxLinks), nil
+}
+
+// followLinks follows them as far as they lead: a home keeps its name before it
+// exists, and while its disk is away.
+func followLinks(path string, budget int) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if filepath.Dir(path) == path || budget == 0 {
+		return path
+	}
+	parent := followLinks(filepath.Dir(path), budget)
+	target, err := os.Readlink(path)
+	if err != nil {
+		return filepath.Join(parent, filepath.Base(path))
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(parent, target)
+	}
+	return followLinks(target, budget-1)
+}
+
+// MakeDataDir creates the data folder if need be, and makes it private.
+func (c Config) MakeDataDir() error {
+	err := os.MkdirAll(c.DataDir, 0o700)
+	for path, mode := range map[string]os.FileMode{c.DataDir: 0o700, c.ConfigFile(): 0o600} {
+		if info, statErr := os.Lstat(path); err == nil && statErr == nil && info.Mode()&os.ModeSymlink == 0 && info.Mode().Perm() != mode {
+			if chmodErr := os.Chmod(path, mode); path == c.DataDir {
+				err = chmodErr // the folder's mode protects all that is in it
+			}
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot use the data folder: %w; choose another with --data-dir", err)
+	}
+	return nil
+}

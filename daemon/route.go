@@ -1,0 +1,185 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/codexd/codexd/daemon/internal/ingest"
+	"github.com/codexd/codexd/index"
+)
+
+// settleLimit is how long a request waits for appends that the daemon has
+// heard of and not yet stored.
+const settleLimit = 200 * time.Millisecond
+
+// freshness says how far the store must have caught up for a route.
+type freshness int
+
+const (
+	asItIs     freshness = iota
+	stored               // without a daemon, changed files are read first
+	searchable           // and their prompts indexed
+	complete             // and a daemon too sweeps and waits
+)
+
+// A route is one kind of request. The same handler serves the socket and a
+// command that runs without a daemon.
+type route[In, Out any] struct {
+	path  string
+	needs freshness
+	// prepare, if set, runs first and may use [service.maintain].
+	prepare func(*call, In) error
+	handle  func(*call, In) (Out, error)
+}
+
+// A request and a response are the JSON on the socket.
+type request[In any] struct {
+	Scope index.Scope `json:"scope"`
+	Body  In          `json:"body"`
+}
+
+type response[Out any] struct {
+	Body    Out      `json:"body"`
+	Notices []string `json:"notices,omitempty"`
+	Error   string   `json:"error,omitempty"`
+}
+
+// Progress is told how far a long step has come.
+type Progress func(step string, done, total int64)
+
+// The steps that report progress. The first counts bytes.
+const (
+	StepReading   = "Reading sessions"
+	StepSecondary = "Indexing replies and commands"
+)
+
+// A call is one request being answered.
+type call struct {
+	*engine // set only while a handler runs
+	service *service
+
+	ctx      context.Context
+	scope    index.Scope
+	progress Progress // never nil
+	notices  []string
+	hasty    bool // do not catch up
+}
+
+func (c *call) notify(format string, args ...any) {
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(c.notices, notice) {
+		c.notices = append(c.notices, notice)
+	}
+}
+
+func (c *call) read(fn func(*index.View) error) error { return c.store.Read(c.scope, fn) }
+
+func (c *call) use(fn func() error) error {
+	return c.service.use(c.ctx, func(e *engine) error {
+		c.engine = e
+		return fn()
+	})
+}
+
+func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
+	if len(c.scope.Homes) == 0 {
+		c.scope.Homes = c.service.config.Homes
+	}
+	if r.prepare != nil {
+		if err := r.prepare(c, in); err != nil {
+			return out, err
+		}
+	}
+	var surveys []*ingest.Survey
+	answer := func() (err error) {
+		if surveys, err = c.catchUp(r.needs); err == nil {
+			out, err = r.handle(c, in)
+		}
+		return err
+	}
+	if err = c.use(answer); slices.ContainsFunc(surveys, c.engine.hasDeleted) {
+		if err = c.service.forgetDeleted(c.ctx, surveys); err == nil {
+			err = c.use(answer)
+		}
+	}
+	c.notices = append(c.service.takeNews(), c.notices...)
+	return out, err
+}
+
+// catchUp brings the store as far as a route needs, and says what is lacking.
+func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
+	homes := c.scope.Homes
+	if c.service.isDaemon() {
+		if !slices.Equal(homes, c.config.Homes) {
+			c.notify("the daemon watches %s, and this answer is for %s", strings.Join(c.config.Homes, ", "), strings.Join(homes, ", "))
+		}
+		if needs != complete {
+			homes = slices.DeleteFunc(slices.Clone(homes), func(home string) bool { return slices.Contains(c.config.Homes, home) })
+		}
+	}
+	if needs == asItIs || c.hasty && !c.service.isDaemon() {
+		return nil, nil
+	}
+	if needs >= searchable && !c.service.isDaemon() {
+		c.followPrompts()
+	}
+	surveys, err := c.ingest.Sync(c.ctx, homes, func(done, total int64) { c.progress(StepReading, done, total) })
+	if c.service.isDaemon() {
+		err = errors.Join(err, c.settle())
+	}
+	if err == nil && needs >= searchable {
+		err = c.search.CatchUp(c.ctx)
+	}
+	if err != nil && (needs == complete || errors.Is(err, index.ErrDamaged) || c.ctx.Err() != nil) {
+		return nil, err
+	} else if err != nil {
+		c.notify("the newest changes are not in this answer: %v", err)
+	}
+	return surveys, c.checkHomes()
+}
+
+func (c *call) settle() error {
+	ctx, cancel := context.WithTimeout(c.ctx, settleLimit)
+	defer cancel()
+	c.ingest.Settle(ctx)
+	if backlog := c.ingest.Backlog(); backlog > 0 {
+		c.notify("the backfill is unfinished, with %s of sessions still to read; `codexd sync` waits for it", humanize.Bytes(uint64(backlog)))
+	}
+	return c.ingest.Failure()
+}
+
+// checkHomes speaks up about a home that is not there. It is an error if that
+// leaves nothing to answer from, and no daemon waits for it.
+func (c *call) checkHomes() error {
+	var absent []string
+	for _, home := range c.scope.Homes {
+		if info, err := os.Stat(home); err != nil || !info.IsDir() {
+			absent = append(absent, home)
+		}
+	}
+	if len(absent) == 0 {
+		return nil
+	}
+	known, err := c.store.Homes()
+	if err != nil {
+		return err
+	}
+	useless := func(home string) bool {
+		return slices.Contains(absent, home) && !slices.Contains(known, home) && (!c.service.isDaemon() || !slices.Contains(c.config.Homes, home))
+	}
+	if !slices.ContainsFunc(c.scope.Homes, func(home string) bool { return !useless(home) }) {
+		return errNoHome(absent)
+	}
+	c.notify("no Codex home can be reached at %s; the answer has only what was stored from there before", strings.Join(absent, ", "))
+	return nil
+}
+
+func errNoHome(homes []string) error {
+	return fmt.Errorf("there is no Codex home at %s; run Codex once, name its home with --codex-home, or try --demo", strings.Join(homes, ", "))
+}

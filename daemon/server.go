@@ -1,0 +1,114 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/goccy/go-json"
+)
+
+// The limits of the socket.
+const (
+	maxRequest  = 4 << 20
+	maxClients  = 256 // requests at once, streams included
+	readTimeout = 10 * time.Second
+)
+
+var errRequestTooLarge = fmt.Errorf("the request is over the limit of %d MiB; ask for less at a time", maxRequest>>20)
+
+// An endpoint is a route, whatever its types.
+type endpoint interface {
+	register(*http.ServeMux, *service)
+}
+
+// endpoints lists every route of the socket.
+func endpoints() []endpoint {
+	return []endpoint{
+		searchRoute,
+		sessionsRoute,
+		transcriptsRoute,
+		syncRoute,
+		statusRoute,
+		doctorRoute,
+		rebuildRoute,
+		forgetRoute,
+	}
+}
+
+func (s *service) newServer(ctx context.Context) *http.Server {
+	mux := http.NewServeMux()
+	for _, e := range endpoints() {
+		e.register(mux, s)
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, http.StatusNotFound, fmt.Errorf("the daemon has no route %s %q; if it is older than this command, run `codexd restart`", r.Method, r.URL.Path))
+	})
+	clients := make(chan struct{}, maxClients)
+	return &http.Server{
+		ReadHeaderTimeout: readTimeout,
+		IdleTimeout:       readTimeout,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set(versionHeader, Version())
+			w.Header().Set("Content-Type", "application/json")
+			select {
+			case clients <- struct{}{}:
+				defer func() { <-clients }()
+				mux.ServeHTTP(w, r)
+			default:
+				refuse(w, http.StatusServiceUnavailable, fmt.Errorf("the daemon is serving its limit of %d clients; try again", maxClients))
+			}
+		}),
+	}
+}
+
+func refuse(w http.ResponseWriter, status int, err error) {
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(response[*struct{}]{Error: err.Error()}) // the client may be gone
+}
+
+// readRequest decodes a request, or refuses it and reports false.
+func readRequest[In any](w http.ResponseWriter, r *http.Request) (asked request[In], ok bool) {
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(readTimeout)) // every socket has deadlines
+	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+	_ = control.SetReadDeadline(time.Time{})
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		refuse(w, http.StatusRequestEntityTooLarge, errRequestTooLarge)
+		return asked, false
+	}
+	if err == nil && len(data) > 0 {
+		err = json.Unmarshal(data, &asked)
+	}
+	if err != nil {
+		refuse(w, http.StatusBadRequest, fmt.Errorf("read the request: %w", err))
+	}
+	return asked, err == nil
+}
+
+func (r route[In, Out]) register(mux *http.ServeMux, s *service) {
+	mux.HandleFunc("POST "+r.path, func(w http.ResponseWriter, message *http.Request) {
+		asked, ok := readRequest[In](w, message)
+		if !ok {
+			return
+		}
+		c := &call{service: s, ctx: message.Context(), scope: asked.Scope, progress: func(string, int64, int64) {}}
+		body, err := r.serve(c, asked.Body)
+		if c.ctx.Err() != nil {
+			panic(http.ErrAbortHandler) // we are stopping, and the client will do the work itself
+		}
+		answer := response[Out]{Body: body, Notices: c.notices}
+		if err != nil {
+			answer.Error = err.Error()
+			w.WriteHeader(http.StatusUnprocessableEntity)
+		}
+		_ = json.NewEncoder(w).Encode(answer) // the client may be gone
+	})
+}

@@ -1,0 +1,165 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search"
+)
+
+// KeepNotice tells a new user what codexd keeps.
+const KeepNotice = "codexd keeps its own copy of what it indexes: a session that you delete in Codex stays searchable until `codexd forget`"
+
+// A service answers requests, in a daemon or for one command. Its process
+// holds the store's lock.
+type service struct {
+	config Config
+	log    *slog.Logger
+	chores chan chore // nil unless this is a daemon
+
+	mu        sync.RWMutex // held for reading by each request
+	engine    *engine      // nil if it could not be opened again
+	compacted bool
+
+	newsMu sync.Mutex
+	news   []string // for the next person who asks anything
+}
+
+// A chore is maintenance that background work found to be due: mending if there
+// is damage, and otherwise forgetting deleted sessions.
+type chore struct {
+	engine *engine
+	damage error
+}
+
+func (s *service) isDaemon() bool { return s.chores != nil }
+
+func (s *service) announce(format string, args ...any) {
+	s.newsMu.Lock()
+	defer s.newsMu.Unlock()
+	s.news = append(s.news, fmt.Sprintf(format, args...))
+}
+
+func (s *service) takeNews() []string {
+	s.newsMu.Lock()
+	defer s.newsMu.Unlock()
+	news := s.news
+	s.news = nil
+	return news
+}
+
+// open starts an engine. The caller holds mu, or has not shared s yet.
+func (s *service) open() (err error) {
+	if _, err := os.Stat(s.config.path(storeName)); err != nil && s.config.OnDelete == OnDeleteKeep && !s.isDaemon() {
+		s.announce("%s", KeepNotice)
+	}
+	if err := s.wipeTraces(); err != nil {
+		s.announce("forgotten text is in no answer, but could not yet be wiped from the disk: %v; codexd will try again when it next starts", err)
+	}
+	s.engine, err = openEngine(s.config, s.log, s.chores)
+	if errors.Is(err, index.ErrDamaged) {
+		if err = s.recoverStore(err); err == nil {
+			s.engine, err = openEngine(s.config, s.log, s.chores)
+		}
+	}
+	if err == nil && s.isDaemon() {
+		s.engine.followHomes()
+	}
+	return err
+}
+
+func (s *service) close(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.closeLocked(ctx)
+}
+
+func (s *service) closeLocked(ctx context.Context) (err error) {
+	if s.engine != nil {
+		err, s.engine = s.engine.close(ctx), nil
+	}
+	return err
+}
+
+// use calls fn with the engine. If the store proves damaged, it is mended and
+// fn is called again.
+func (s *service) use(ctx context.Context, fn func(*engine) error) error {
+	attempt := func() (*engine, error) {
+		s.mu.RLock()
+		defer s.mu.RUnlock()
+		if s.engine == nil {
+			return nil, index.ErrDamaged
+		}
+		return s.engine, fn(s.engine)
+	}
+	e, err := attempt()
+	if errors.Is(err, index.ErrDamaged) {
+		if err = s.mend(ctx, e, err); err == nil {
+			_, err = attempt()
+		}
+	}
+	return err
+}
+
+// maintain stops all work, calls with while the store is still open and without
+// once it is closed, and starts again.
+func (s *service) maintain(ctx context.Context, with func(*engine) error, without func() error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var err error
+	if e := s.engine; e != nil {
+		e.halt()
+		err = with(e)
+	}
+	if closeErr := s.closeLocked(ctx); closeErr != nil {
+		s.log.Warn("closing for maintenance", "err", closeErr)
+	}
+	if err == nil {
+		err = without()
+	}
+	return errors.Join(err, s.open())
+}
+
+// mend deals with damage that an engine met, unless that was done meanwhile.
+func (s *service) mend(ctx context.Context, failed *engine, damage error) error {
+	s.mu.RLock()
+	stale := s.engine != failed
+	s.mu.RUnlock()
+	if stale {
+		return nil
+	}
+	var found error
+	return s.maintain(ctx, func(e *engine) error {
+		found = e.store.Check()
+		return nil
+	}, func() error {
+		switch {
+		case found != nil:
+			return s.recoverStore(found)
+		case failed == nil:
+			return nil
+		case s.compacted:
+			return damage
+		}
+		// All the data can be read, so the fault is in what lies between it.
+		s.compacted = true
+		return index.Compact(s.config.path(storeName))
+	})
+}
+
+func (s *service) recoverStore(damage error) error {
+	s.log.Error("setting a damaged store aside", "err", damage)
+	recovery, err := index.Recover(s.config.path(storeName), time.Now())
+	if err != nil {
+		return err
+	}
+	s.announce("the store was damaged and has been set aside as %s; %d files that Codex no longer has were salvaged from it, and the rest is read again",
+		recovery.Aside, recovery.Salvaged)
+	return search.Remove(s.config.path(searchName))
+}

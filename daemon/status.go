@@ -1,0 +1,108 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/codexd/codexd/index"
+)
+
+// Status is codexd's health, for the homes that were asked about.
+type Status struct {
+	Daemon  bool   `json:"daemon"` // whether one answered
+	PID     *int   `json:"pid"`    // the daemon's
+	Version string `json:"version"`
+	DataDir string `json:"data_dir"`
+
+	Homes []string `json:"homes"`
+	Files int      `json:"files"`
+	index.Health
+	// PendingBytes is how much on disk is not yet stored with its prompts
+	// searchable. Any change counts for at least 1; an unfinished line for nothing.
+	PendingBytes int64 `json:"pending_bytes"`
+	// PendingSecondary counts stored replies and commands that are not searchable.
+	PendingSecondary int   `json:"pending_secondary"`
+	StoreBytes       int64 `json:"store_bytes"` // the whole data folder
+}
+
+// Status reports on health. It reads no session.
+func (c *Client) Status(ctx context.Context) (Status, error) {
+	return statusRoute.ask(ctx, c, struct{}{})
+}
+
+// Sync returns once everything on disk is stored and its prompts are searchable.
+func (c *Client) Sync(ctx context.Context) (Status, error) { return syncRoute.ask(ctx, c, struct{}{}) }
+
+var (
+	statusRoute = route[struct{}, Status]{path: "/v1/status", needs: asItIs, handle: status}
+	syncRoute   = route[struct{}, Status]{path: "/v1/sync", needs: complete, handle: status}
+)
+
+func status(c *call, _ struct{}) (Status, error) {
+	s := Status{Daemon: c.service.isDaemon(), Version: Version(), DataDir: c.config.DataDir, Homes: c.scope.Homes}
+	var problems []index.Problem
+	// In the order of the flow, so that what moves on meanwhile is still counted.
+	for _, home := range s.Homes {
+		survey, err := c.ingest.Survey(home)
+		if err != nil {
+			return s, err
+		}
+		s.Files, s.PendingBytes, problems = s.Files+survey.Files, s.PendingBytes+survey.Pending, append(problems, survey.Problems...)
+	}
+	if s.Daemon {
+		s.PID, problems = new(os.Getpid()), append(problems, c.watcher.Problems()...)
+	}
+	if err := c.read(func(v *index.View) error {
+		s.Health = v.Health()
+		return nil
+	}); err != nil {
+		return s, err
+	}
+	s.Problems = append(append(s.Problems, problems...), c.storageProblems()...)
+	prompts, err := c.search.Pending()
+	if s.Daemon {
+		s.PendingBytes += int64(prompts) // without one, a search would index them first
+	}
+	if err == nil && c.config.Search.Secondary {
+		s.PendingSecondary, err = c.search.PendingSecondary()
+	}
+	s.StoreBytes = folderSize(c.config.DataDir)
+	return s, err
+}
+
+func (e *engine) storageProblems() (problems []index.Problem) {
+	failure := e.ingest.Failure()
+	if indexing := e.indexFailure.Load(); failure == nil && indexing != nil {
+		failure = *indexing
+	}
+	if failure != nil {
+		reason := failure.Error() + "; codexd will try again"
+		if errors.Is(failure, syscall.ENOSPC) {
+			reason = "the disk is full (" + failure.Error() + "); codexd will carry on once there is room"
+		}
+		problems = append(problems, index.Problem{File: e.config.DataDir, Reason: reason, Kind: index.Storage})
+	}
+	for _, path := range index.SetAside(e.config.path(storeName)) {
+		problems = append(problems, index.Problem{
+			File: path, Kind: index.SetAsideStore,
+			Reason: "a damaged store was set aside here and its sessions salvaged or read again; delete it when you no longer want it",
+		})
+	}
+	return problems
+}
+
+func folderSize(dir string) (size int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() { // a segment can go while we look
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
+}
