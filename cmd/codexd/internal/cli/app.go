@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/demo"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+)
+
+// app holds the global flags, and what every command works with.
+type app struct {
+	homes   []string
+	dataDir string
+	json    bool
+	demo    bool
+
+	out     *term.Printer // flushed when the command ends
+	notices *term.Notices
+	scratch string // the demo's folder
+}
+
+func newApp(stdout, stderr io.Writer) *app {
+	notices := term.NewNotices(stderr)
+	return &app{out: notices.Beside(stdout), notices: notices}
+}
+
+// config returns the settings that the global flags choose.
+func (a *app) config() (daemon.Config, error) {
+	if !a.demo {
+		return daemon.LoadConfig(a.dataDir, a.homes)
+	}
+	if a.scratch == "" {
+		var err error
+		if a.scratch, err = os.MkdirTemp("", "codexd-demo-"); err != nil {
+			return daemon.Config{}, err
+		}
+		// Left to itself, a closed pipe would end the process before it cleans up.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		if err := demo.Write(filepath.Join(a.scratch, "codex"), time.Now()); err != nil {
+			return daemon.Config{}, err
+		}
+	}
+	return daemon.LoadConfig(filepath.Join(a.scratch, "data"), []string{filepath.Join(a.scratch, "codex")})
+}
+
+func (a *app) client() (*daemon.Client, error) {
+	config, err := a.config()
+	notice := func(text string) {
+		if !a.demo || text != daemon.KeepNotice {
+			a.notices.Say(text)
+		}
+	}
+	return &daemon.Client{Config: config, Notice: notice, Progress: a.notices.Progress}, err
+}
+
+// withClient adapts a command that needs a client to cobra.
+func (a *app) withClient(run func(cmd *cobra.Command, client *daemon.Client, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		client, err := a.client()
+		if err != nil {
+			return err
+		}
+		return run(cmd, client, args)
+	}
+}
+
+func (a *app) cleanUp() {
+	if a.scratch != "" {
+		_ = os.RemoveAll(a.scratch) // it is in the temporary folder anyway
+	}
+}
+
+// printJSON prints each item on a line of its own.
+func printJSON[T any](out *term.Printer, items []T) error {
+	for i := range items {
+		if err := out.JSON(&items[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// needs checks that a command has at least least and, unless most is 0, at most
+// most arguments, which are what.
+func needs(what string, least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most > 0 && len(args) > most {
+			return fmt.Errorf("%s takes %s; see `%s --help`", cmd.Name(), what, cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
+// oneSession describes the argument of a command that takes a SESSION.
+const oneSession = "one session: an id, its start or end, a name, or last"
+
+// oneLine rewords cobra's paragraph about an unknown command.
+func oneLine(err error) error {
+	cause, suggestions, found := strings.Cut(err.Error(), "Did you mean this?")
+	switch {
+	case found:
+		return fmt.Errorf("%s; did you mean %s?", strings.TrimSpace(cause), strings.Join(strings.Fields(suggestions), " or "))
+	case strings.HasPrefix(cause, "unknown command"):
+		return fmt.Errorf("%w; see `codexd --help`", err)
+	}
+	return err
+}
+
+// tuneMemory trades a little memory for far fewer collections while indexing,
+// within a limit. The environment has the last word.
+func tuneMemory() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(110 << 20)
+	}
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/index"
+)
+
+func sessionsCommand(a *app) *cobra.Command {
+	var listing index.Listing
+	var minRate float64
+	cmd := &cobra.Command{
+		Use:     "sessions",
+		GroupID: groupFind,
+		Short:   "List sessions, newest first",
+		Long:    "List sessions, newest first. Every count is of a session's own work, never of what it inherited.",
+		Example: `  codexd sessions --here
+  codexd sessions --since 7d --sort tokens
+  codexd sessions --all --min-error-rate 0.3`,
+		Args: cobra.NoArgs,
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&listing.All, "all", false, "add subagents, reviewers and guardians")
+	flags.StringVar((*string)(&listing.Sort), "sort", string(index.ByRecent), "`ORDER`: recent, tokens, errors or duration")
+	flags.Float64Var(&minRate, "min-error-rate", 0, "only sessions where at least this `SHARE` of calls failed, from 0 to 1")
+	flags.IntVar(&listing.Limit, "limit", defaultLimit, "show at most `N` sessions; 0 for all")
+	filters := addFilters(cmd)
+	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) (err error) {
+		if listing.Filter, err = filters.filter(); err != nil {
+			return err
+		}
+		if err := checkLimit(listing.Limit); err != nil {
+			return err
+		}
+		if minRate > 0 && minRate <= 1 {
+			listing.MinErrorRate = &minRate
+		} else if minRate != 0 {
+			return errors.New("--min-error-rate must be from 0 to 1; 0.25 means a quarter of the calls")
+		}
+		rows, err := client.Sessions(cmd.Context(), listing)
+		switch {
+		case err != nil:
+			return err
+		case len(rows) == 0:
+			a.notices.Say("no sessions")
+		case a.json:
+			return printJSON(a.out, rows)
+		default:
+			printSessions(a.out, rows, time.Now())
+		}
+		return nil
+	})
+	return cmd
+}
+
+func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time) {
+	var head []term.Cell
+	for i, title := range []string{"SESSION", "ACTIVE", "FOLDER", "TURNS", "CALLS", "ERRORS", "TOKENS", "SUBJECT"} {
+		head = append(head, term.Cell{Text: title, Style: term.Dim, Right: i >= 3})
+	}
+	rows := [][]term.Cell{head}
+	for _, s := range sessions {
+		failures := term.Cell{Text: strconv.Itoa(s.ToolErrors), Right: true}
+		if s.ToolErrors > s.BenignErrors {
+			failures.Style = term.Red
+		}
+		cwd := strings.TrimRight(string(s.Cwd), `/\`)
+		subject := string(cmp.Or(s.Name, s.Subject, s.AgentPath, term.Unknown))
+		if marks := sessionMarks(s); len(marks) > 0 {
+			subject = "[" + strings.Join(marks, ", ") + "] " + subject
+		}
+		rows = append(rows, []term.Cell{
+			{Text: adapter.ShortID(s.ID), Style: term.Cyan},
+			{Text: term.Ago(cmp.Or(s.EndedAt, s.StartedAt, s.CreatedAt), now), Style: term.Dim},
+			{Text: term.Fit(cmp.Or(cwd[strings.LastIndexAny(cwd, `/\`)+1:], term.Unknown), 20), Style: term.Green},
+			{Text: strconv.Itoa(s.HumanTurns), Right: true},
+			{Text: strconv.Itoa(s.ToolCalls), Right: true},
+			failures,
+			{Text: term.Tokens(s.OwnTokens), Right: true},
+			{Text: term.Fit(term.Line(subject), 100)},
+		})
+	}
+	out.Table(rows)
+}
+
+func sessionMarks(s adapter.Session) (marks []string) {
+	switch {
+	case s.Child:
+		marks = append(marks, string(cmp.Or(s.Source, "subagent")))
+	case s.ForkedFromID != "":
+		marks = append(marks, "fork")
+	}
+	if s.Imported {
+		marks = append(marks, "imported")
+	}
+	if s.Archived {
+		marks = append(marks, "archived")
+	}
+	if s.SourceMissing {
+		marks = append(marks, "source missing")
+	}
+	return marks
+}

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+)
+
+// shownProblems is how many problems the readable status lists.
+const shownProblems = 10
+
+func statusCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "status",
+		GroupID: groupService,
+		Short:   "Report on health, without reading any session",
+		Args:    cobra.NoArgs,
+		RunE:    a.reportStatus((*daemon.Client).Status, printStatus),
+	}
+}
+
+func syncCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "sync",
+		GroupID: groupCare,
+		Short:   "Store everything on disk, and make its prompts searchable",
+		Args:    cobra.NoArgs,
+		RunE:    a.reportStatus((*daemon.Client).Sync, printSynced),
+	}
+}
+
+func rebuildCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "rebuild",
+		GroupID: groupCare,
+		Short:   "Derive everything again, keeping sessions whose files are gone",
+		Args:    cobra.NoArgs,
+		RunE:    a.reportStatus((*daemon.Client).Rebuild, printSynced),
+	}
+}
+
+func (a *app) reportStatus(ask func(*daemon.Client, context.Context) (daemon.Status, error), show func(*term.Printer, daemon.Status)) func(*cobra.Command, []string) error {
+	return a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) error {
+		status, err := ask(client, cmd.Context())
+		switch {
+		case err != nil:
+			return err
+		case a.json:
+			return a.out.JSON(status)
+		}
+		show(a.out, status)
+		return nil
+	})
+}
+
+func homeList(s daemon.Status) string {
+	homes := make([]string, len(s.Homes))
+	for i, home := range s.Homes {
+		homes[i] = term.Path(home)
+	}
+	return strings.Join(homes, ", ")
+}
+
+func printSynced(out *term.Printer, s daemon.Status) {
+	out.Printf("%s from %s, up to date.\n", term.Count(s.Sessions, "session"), homeList(s))
+	if n := len(s.Problems); n > 0 {
+		out.Printf("%s\n", out.Styled(term.Yellow, term.Count(n, "problem")+"; `codexd status` says more."))
+	}
+	if n := len(s.Unterminated); n > 0 {
+		out.Printf("%s\n", out.Styled(term.Dim, "The last line of "+term.Count(n, "file")+" has no line feed yet, and waits for one."))
+	}
+}
+
+func printStatus(out *term.Printer, s daemon.Status) {
+	field := func(name string, style term.Style, format string, args ...any) {
+		out.Printf("%s%s\n", out.Styled(term.Dim, fmt.Sprintf("%-10s", name)), out.Styled(style, term.Line(fmt.Sprintf(format, args...))))
+	}
+	if s.Daemon {
+		field("Daemon", term.Green, "running, pid %d, version %s", *s.PID, s.Version)
+	} else {
+		field("Daemon", term.Plain, "not running; commands catch up by themselves, and `codexd install` starts it")
+	}
+	field("Homes", term.Plain, "%s (%s)", homeList(s), term.Count(s.Files, "file"))
+	sessions := humanize.Comma(int64(s.Sessions))
+	if s.SourceMissing > 0 {
+		sessions += fmt.Sprintf(", of which %d have no file any more", s.SourceMissing)
+	}
+	field("Sessions", term.Plain, "%s", sessions)
+	field("Pending", term.Plain, "%s", pendingText(s))
+	field("Data", term.Plain, "%s in %s", humanize.Bytes(uint64(s.StoreBytes)), term.Path(s.DataDir))
+	if s.SkippedLines > 0 {
+		field("Skipped", term.Yellow, "%s", term.Count(s.SkippedLines, "damaged line"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.UnknownRecords)) {
+		field("Unknown", term.Plain, "%s of type %s", term.Count(s.UnknownRecords[name], "record"), name)
+	}
+	if n := len(s.Unterminated); n > 0 {
+		field("Waiting", term.Plain, "for a line feed at the end of %s", term.Count(n, "file"))
+	}
+	for i, problem := range s.Problems {
+		if i == shownProblems {
+			field("", term.Yellow, "and %d more; `codexd doctor` lists all", len(s.Problems)-i)
+			break
+		}
+		field("Problem", term.Yellow, "%s: %s", term.Path(problem.File), problem.Reason)
+	}
+}
+
+func pendingText(s daemon.Status) string {
+	var parts []string
+	if s.PendingBytes > 0 {
+		parts = append(parts, humanize.Bytes(uint64(s.PendingBytes))+" to read")
+	}
+	if s.PendingSecondary > 0 {
+		parts = append(parts, humanize.Comma(int64(s.PendingSecondary))+" replies and commands to index")
+	}
+	if len(parts) == 0 {
+		return "nothing"
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,112 @@
+// Package term writes for people and for scripts. Session text goes through it,
+// so that none of it can act on a terminal.
+package term
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	xterm "golang.org/x/term"
+)
+
+// Style is how a piece of text looks on a terminal.
+type Style string
+
+// The styles, as SGR parameters.
+const (
+	Plain  Style = ""
+	Bold   Style = "1"
+	Dim    Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+	Cyan   Style = "36"
+	Match  Style = "1;33"
+)
+
+// A Printer buffers output, and keeps the first error for Flush.
+type Printer struct {
+	// Width is the terminal's, or 0 in a pipe.
+	Width int
+	// Colour is false in a pipe and under NO_COLOR.
+	Colour bool
+
+	out *bufio.Writer
+}
+
+// NewPrinter returns a printer that writes to w.
+func NewPrinter(w io.Writer) *Printer {
+	p := &Printer{out: bufio.NewWriterSize(w, 32<<10)}
+	if file, ok := w.(*os.File); ok && xterm.IsTerminal(int(file.Fd())) {
+		p.Width, _, _ = xterm.GetSize(int(file.Fd())) // 0 if it will not say
+		p.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	}
+	return p
+}
+
+// Write passes on bytes that the caller has made safe.
+func (p *Printer) Write(data []byte) (int, error) { return p.out.Write(data) }
+
+// Printf writes as it is told. Session text must have been through [Printer.Styled],
+// [Line] or [Text].
+func (p *Printer) Printf(format string, args ...any) { fmt.Fprintf(p.out, format, args...) }
+
+// Flush writes what is buffered, and returns the first error so far.
+func (p *Printer) Flush() error { return p.out.Flush() }
+
+// Styled returns text made safe, in a style if there is colour.
+func (p *Printer) Styled(style Style, text string) string {
+	if text = Text(text); !p.Colour || style == Plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
+}
+
+// JSON writes v on one line. Control characters that JSON would let through
+// are escaped too.
+func (p *Printer) JSON(v any) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	rest := line.Bytes()
+	for {
+		at := bytes.IndexFunc(rest, func(r rune) bool { return r >= 0x7f && isActive(r) })
+		if at < 0 {
+			_, err := p.out.Write(rest)
+			return err
+		}
+		r := bytes.Runes(rest[at:min(at+4, len(rest))])[0]
+		p.Printf(`%s\u%04x`, rest[:at], r)
+		rest = rest[at+len(string(r)):]
+	}
+}
+
+// isActive reports whether a terminal would act on r rather than show it.
+func isActive(r rune) bool {
+	return unicode.IsControl(r) || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+}
+
+// Text makes text safe to show, keeping its lines and tabs.
+func Text(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\t', !isActive(r):
+			return r
+		case r == '\r':
+			return -1
+		}
+		return unicode.ReplacementChar
+	}, text)
+}
+
+// Line makes text safe to show on one line.
+func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
