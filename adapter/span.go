@@ -47,7 +47,7 @@ type Span struct {
 
 	Step     int `json:"step"`             // position among the file's spans, from 1
 	Parent   int `json:"parent,omitempty"` // Step of the script that made a nested call
-	Revision int `json:"rev"`              // the line that last changed this span
+	Revision int `json:"rev,omitempty"`    // the line that last changed this span
 
 	Start  Instant `json:"t0,omitempty"`
 	End    Instant `json:"t1,omitempty"`

@@ -18,6 +18,7 @@ import (
 const (
 	// secondaryPause lets a burst of appends make one update of the second tier.
 	secondaryPause = time.Second
+	backfillPause  = 100 * time.Millisecond
 	retryPause     = 5 * time.Second
 	// idleAfter is how long after the last commit memory goes back to the system.
 	idleAfter = 2 * time.Second
@@ -97,18 +98,22 @@ func (e *engine) followHomes() {
 	if e.config.Search.Secondary {
 		e.follow(secondaryPause, func(ctx context.Context) error {
 			if e.ingest.Backlog() > 0 {
-				return nil // prompts come first, and the backfill's last commit will call again
+				return nil // prompts come first
 			}
 			return e.search.CatchUpSecondary(ctx, nil)
 		})
 	}
-	e.followers.Go(e.releaseMemory)
+	e.followers.Go(e.rest)
 }
 
 // followPrompts indexes prompts as they are committed.
 func (e *engine) followPrompts() {
 	e.follow(0, func(ctx context.Context) error {
-		err := e.search.CatchUp(ctx)
+		catchUp := e.search.CatchUp
+		if e.ingest.Backlog() > 0 {
+			catchUp = e.search.KeepUp // a search catches up on the rest
+		}
+		err := catchUp(ctx)
 		e.indexFailure.Store(&err)
 		return err
 	})
@@ -119,21 +124,26 @@ func (e *engine) followPrompts() {
 func (e *engine) follow(pause time.Duration, work func(context.Context) error) {
 	e.followers.Go(func() {
 		for sleep(e.ctx, pause) {
-			changed := e.store.Changed()
+			changed, busy := e.store.Changed(), e.ingest.Backlog() > 0
 			if err := work(e.ctx); err != nil {
 				e.failed(err)
 				sleep(e.ctx, retryPause)
 				continue
 			}
+			var again <-chan time.Time
+			if busy || e.ingest.Backlog() > 0 { // work may have stood back, and a backfill need not end in a commit
+				again = time.After(backfillPause)
+			}
 			select {
 			case <-e.ctx.Done():
+			case <-again:
 			case <-changed:
 			}
 		}
 	})
 }
 
-func (e *engine) releaseMemory() {
+func (e *engine) rest() {
 	var idle <-chan time.Time
 	for rounds := 0; ; {
 		select {
@@ -142,6 +152,9 @@ func (e *engine) releaseMemory() {
 		case <-e.store.Changed():
 			idle, rounds = time.After(idleAfter), 3
 		case <-idle:
+			if err := e.search.Rest(e.ctx); err != nil {
+				e.failed(err)
+			}
 			// Pools are emptied by a second collection, and merges end later.
 			debug.FreeOSMemory()
 			if rounds--; rounds > 0 {

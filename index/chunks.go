@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	chunkSize = 64 << 10 // of JSON, before compression
+	chunkSize = 128 << 10 // of JSON, before compression
 	// A live session's small batches join its last chunk while that is smaller
 	// than this when compressed. Alone they would hardly compress at all.
 	joinBelow = 7 << 10
@@ -53,13 +53,12 @@ func encodeChunks(spans []adapter.Span, appending bool) []chunk {
 		for size := 0; n < len(spans) && size < chunkSize; n++ {
 			span := &spans[n]
 			c.include(chunkHead{uint64(span.Step), uint64(span.Step), max(span.Start, span.End), 0, flags(isDeed(span))})
-			if size += 256 + len(span.Text); span.Call != nil {
+			if size += 200 + len(span.Text); span.Call != nil {
 				size += len(span.Call.Input) + len(span.Call.Output) + len(span.Call.Command)
 			}
 		}
-		line, err := codec.JSON(spans[:n])
-		must(err)
-		if spans = spans[n:]; appending && len(chunks) == 0 && len(line) < chunkSize/4 {
+		line := packSpans(spans[:n])
+		if spans = spans[n:]; appending && len(chunks) == 0 && len(line) < chunkSize/8 {
 			c.line = line
 		} else {
 			c.frame = codec.Compress(nil, line)
@@ -104,14 +103,9 @@ func chunkText(value []byte) []byte {
 
 func chunkLines(value []byte) [][]byte { return bytes.Split(chunkText(value), []byte("\n")) }
 
-func decodeSpans(line []byte) (spans []adapter.Span) {
-	sound(codec.FromJSON(line, &spans))
-	return spans
-}
-
 func chunkSpans(value []byte) (spans []adapter.Span) {
 	for _, line := range chunkLines(value) {
-		spans = append(spans, decodeSpans(line)...)
+		spans = append(spans, unpackSpans(line)...)
 	}
 	return spans
 }
@@ -121,7 +115,7 @@ func (t tx) versions(file uint64) (spans []adapter.Span) {
 	for _, value := range t.under(chunksBucket, numbers(file)) {
 		spans = append(spans, chunkSpans(value)...)
 	}
-	return spans
+	return t.withTexts(file, spans)
 }
 
 // latest reduces versions to the newest of each span, in step order.
@@ -141,7 +135,7 @@ func (v *View) Span(file *File, step int) (span adapter.Span, found bool) {
 			continue
 		}
 		if !bytes.Equal(v.lastChunk.key, key) {
-			v.lastChunk.key, v.lastChunk.spans = key, chunkSpans(value)
+			v.lastChunk.key, v.lastChunk.spans = key, v.tx.withTexts(file.Number, chunkSpans(value))
 		}
 		for _, span := range slices.Backward(v.lastChunk.spans) {
 			if span.Step == step {

@@ -68,7 +68,7 @@ func (u *Update) Size() int {
 		size += len(c.frame) + len(c.line)
 	}
 	for _, change := range u.turns {
-		size += len(change.text)
+		size += len(change.value)
 	}
 	return size
 }

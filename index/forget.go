@@ -145,11 +145,8 @@ func (t tx) scrub(file *File) {
 		value := t.get(chunksBucket, key)
 		lines, changed := chunkLines(value), false
 		for i, line := range lines {
-			if spans := decodeSpans(line); blank(spans, texts) {
-				var err error
-				lines[i], err = codec.JSON(spans)
-				must(err)
-				changed = true
+			if spans := unpackSpans(line); blank(spans, texts) {
+				lines[i], changed = packSpans(spans), true
 			}
 		}
 		if changed {

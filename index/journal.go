@@ -79,7 +79,7 @@ func (c Change) Spans() []adapter.Span {
 	if value == nil {
 		return nil
 	}
-	spans := decodeSpans(chunkLines(value)[c.entry.line])
+	spans := c.view.tx.withTexts(c.entry.file, unpackSpans(chunkLines(value)[c.entry.line]))
 	if _, file := c.Source(); file != nil {
 		for i := range spans {
 			file.Place(&spans[i])

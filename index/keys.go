@@ -26,7 +26,7 @@ import (
 //	chunks     file, chunk               → steps, latest time, counts, zstd: a line of spans per batch
 //	journal    stamp                     → file, chunk, line, latest time, deeds, flags
 //	usage      file, quarter hour        → row: counts by model and tool
-//	texts      text number               → checksum, a distinct human text
+//	texts      text number               → checksum, a distinct human text, as zstd if long
 //	retired    text number               → an earlier one, which no turn has any more
 //	hashes     half a SHA-256            → text number
 //	turns      file, step                → text number

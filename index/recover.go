@@ -144,7 +144,7 @@ func (t tx) droppedTurns(file uint64) (dropped []turnChange) {
 	try(func() {
 		for _, turn := range t.turnsOf(file) {
 			if text := t.text(turn.Text); turn.Dropped {
-				dropped = append(dropped, turnChange{turn, text, hashOf(text)})
+				dropped = append(dropped, addition(turn, text))
 			}
 		}
 	})
@@ -168,7 +168,10 @@ func (s *Store) salvageFile(old tx, home string, file *File) error {
 			try(func() { spans = append(spans, chunkSpans(value)...) })
 		}
 	})
-	// Prompts are stored twice, so those of a lost chunk can still be had.
+	for i := range spans {
+		try(func() { old.withTexts(file.Number, spans[i:i+1]) })
+	}
+	// Prompts are also stored apart, so those of a lost chunk can still be had.
 	var prompts []adapter.Span
 	try(func() {
 		for _, turn := range old.turnsOf(file.Number) {

@@ -50,9 +50,15 @@ func hashOf(text string) textHash {
 // A turnChange adds a turn or, with no text, removes one.
 type turnChange struct {
 	Turn
-	text string
-	hash textHash
+	value []byte // the text as stored
+	hash  textHash
 }
+
+func addition(turn Turn, text string) turnChange {
+	return turnChange{turn, codec.Pack([]byte(text)), hashOf(text)}
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func turnChanges(file *File, spans, superseded []adapter.Span) []turnChange {
 	var changes []turnChange
@@ -63,11 +69,11 @@ func turnChanges(file *File, spans, superseded []adapter.Span) []turnChange {
 	}
 	order := uint64(crc32.ChecksumIEEE([]byte(file.Rollout)))
 	for _, span := range spans {
-		if adapter.IsHuman(span) && strings.TrimSpace(span.Text) != "" {
-			changes = append(changes, turnChange{text: span.Text, hash: hashOf(span.Text), Turn: Turn{
+		if adapter.IsHuman(span) && !isBlank(span.Text) {
+			changes = append(changes, addition(Turn{
 				File: file.Number, Step: span.Step, Time: span.Start, Order: order,
 				Line: span.Line, Offset: span.Offset, TurnID: span.TurnID, Inherited: span.Inherited,
-			}})
+			}, span.Text))
 		}
 	}
 	return changes
@@ -75,7 +81,7 @@ func turnChanges(file *File, spans, superseded []adapter.Span) []turnChange {
 
 func (t tx) changeTurns(changes []turnChange) {
 	for _, change := range changes {
-		if change.text == "" {
+		if change.value == nil {
 			if text := t.get(turnsBucket, numbers(change.File, uint64(change.Step))); text != nil {
 				t.removeTurn(t.turn(number(text, 0), change.File, change.Step))
 			}
@@ -83,7 +89,7 @@ func (t tx) changeTurns(changes []turnChange) {
 		}
 		if change.Text = number(t.get(hashesBucket, change.hash[:]), 0); change.Text == 0 {
 			change.Text = t.next(textsBucket)
-			t.put(textsBucket, numbers(change.Text), codec.Seal([]byte(change.text)))
+			t.put(textsBucket, numbers(change.Text), change.value)
 			t.put(hashesBucket, change.hash[:], numbers(change.Text))
 		}
 		t.putTurn(change.Turn)
@@ -133,7 +139,7 @@ func (t tx) text(text uint64) string {
 	if value == nil {
 		return ""
 	}
-	data, err := codec.Unseal(value)
+	data, err := codec.Unpack(value)
 	sound(err)
 	return string(data)
 }

@@ -59,6 +59,8 @@ func (t tx) bucket(name bucket) *bolt.Bucket {
 	switch name {
 	case chunksBucket, journalBucket, textsBucket, usageBucket, turnsBucket, carriersBucket, ownersBucket, statesBucket:
 		b.FillPercent = 0.95 // these grow at their end
+	case sessionsBucket:
+		b.FillPercent = 0.75
 	}
 	return b
 }

@@ -13,8 +13,16 @@ import (
 	"github.com/codexd/codexd/search/internal/fulltext"
 )
 
-// deadline bounds one search, so that no query can occupy the daemon.
-const deadline = time.Minute
+const (
+	// deadline bounds one search, so that no query can occupy the daemon.
+	deadline = time.Minute
+	// batchOfPrompts is about how many fill a batch. Fewer cost more apiece.
+	batchOfPrompts = 900
+	// How many segments an index may have when a process leaves it, and when a
+	// daemon has time to spare. Each is an open file and a lookup for every word.
+	segmentsLeft   = 160
+	segmentsAtRest = 32
+)
 
 // Index searches a store. It is safe for concurrent use.
 type Index struct {
@@ -37,16 +45,27 @@ func Remove(dir string) error { return os.RemoveAll(dir) }
 
 // Close closes the index, after merging its files if there are too many.
 func (x *Index) Close(ctx context.Context) error {
-	return errors.Join(x.prompts.tidy(ctx), x.deeds.tidy(ctx), x.prompts.close(false), x.deeds.close(false))
+	return errors.Join(x.prompts.merge(ctx, segmentsLeft), x.deeds.merge(ctx, segmentsLeft), x.prompts.close(false), x.deeds.close(false))
 }
 
 // CatchUp makes every stored prompt searchable.
-func (x *Index) CatchUp(ctx context.Context) error { return x.prompts.catchUp(ctx, nil) }
+func (x *Index) CatchUp(ctx context.Context) error { return x.prompts.catchUp(ctx, 0, nil) }
+
+// KeepUp is like CatchUp for the middle of a backfill: it leaves the last few
+// prompts until there are enough for a batch.
+func (x *Index) KeepUp(ctx context.Context) error { return x.prompts.catchUp(ctx, batchOfPrompts, nil) }
+
+// Rest does what can wait until nothing else is going on.
+func (x *Index) Rest(ctx context.Context) error {
+	x.prompts.rest()
+	x.deeds.rest()
+	return errors.Join(x.prompts.merge(ctx, segmentsAtRest), x.deeds.merge(ctx, segmentsAtRest))
+}
 
 // CatchUpSecondary makes every stored reply and command searchable. progress
 // may be nil.
 func (x *Index) CatchUpSecondary(ctx context.Context, progress func(done, total int)) error {
-	return x.deeds.catchUp(ctx, progress)
+	return x.deeds.catchUp(ctx, 0, progress)
 }
 
 // Pending counts the stored prompts that are not yet searchable.

@@ -45,6 +45,7 @@ type tier struct {
 	log   *slog.Logger
 
 	updating sync.Mutex // held for each step of catching up
+	analyzer words.Analyzer
 
 	mu    sync.RWMutex // held for reading while text is in use
 	ready bool
@@ -149,13 +150,12 @@ func (t *tier) pending() (n int, err error) {
 	return n, err
 }
 
-// catchUp indexes at least what the store held when it was called.
-func (t *tier) catchUp(ctx context.Context, progress func(done, total int)) error {
+// catchUp indexes what the store held when it was called, all but at most spare.
+func (t *tier) catchUp(ctx context.Context, spare int, progress func(done, total int)) error {
 	total, err := t.pending()
-	var analyzer words.Analyzer
-	for done := 0; done < total && err == nil; {
+	for done := 0; done+spare < total && err == nil; {
 		var n int
-		if n, err = t.step(&analyzer); n == 0 {
+		if n, err = t.step(); n == 0 {
 			break
 		}
 		if done += n; progress != nil {
@@ -167,13 +167,13 @@ func (t *tier) catchUp(ctx context.Context, progress func(done, total int)) erro
 }
 
 // step applies one batch, and returns how much less is pending for it.
-func (t *tier) step(analyzer *words.Analyzer) (done int, err error) {
+func (t *tier) step() (done int, err error) {
 	t.updating.Lock()
 	defer t.updating.Unlock()
 	if err := t.open(); err != nil {
 		return 0, err
 	}
-	batch, next := fulltext.NewBatch(analyzer), t.mark
+	batch, next := fulltext.NewBatch(&t.analyzer), t.mark
 	err = t.read(func(v *index.View) {
 		if done = t.feed.pending(v, next.At); done > 0 {
 			next.At = t.feed.fill(v, next.At, batch)
@@ -237,11 +237,18 @@ func (t *tier) use(fn func(*fulltext.Reader) error) error {
 	return fn(reader)
 }
 
-func (t *tier) tidy(ctx context.Context) error {
+func (t *tier) merge(ctx context.Context, most int) error {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
 	if t.text == nil || !t.text.Writable {
 		return nil
 	}
-	return t.text.Tidy(ctx)
+	return t.text.Merge(ctx, most)
+}
+
+// rest gives up what only speeds up indexing.
+func (t *tier) rest() {
+	t.updating.Lock()
+	defer t.updating.Unlock()
+	t.analyzer = words.Analyzer{}
 }

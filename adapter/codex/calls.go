@@ -15,7 +15,7 @@ import (
 // and searched.
 const (
 	inputLimit       = 240
-	outputLimit      = 100
+	outputLimit      = 80
 	errorOutputLimit = 480
 )
 
@@ -119,8 +119,7 @@ func (c *Converter) readOutput(p *wire.Payload) {
 	if open == nil || open.Answered {
 		return
 	}
-	parts := outputParts(p.Output)
-	result := outcome.Read(open.Span.Call.Name, joinOutput(parts), open.Echoes)
+	result, parts := c.decodeOutput(open, p.Output)
 	switch {
 	case p.Type == "tool_search_output":
 		result.Outcome = outcome.OfStatus(p.Status)
@@ -137,6 +136,22 @@ func (c *Converter) readOutput(p *wire.Payload) {
 		result = outcome.Result{Outcome: adapter.OutcomeOK, Body: result.Body, DurationMS: result.DurationMS}
 	}
 	c.conclude(open, result, parts)
+}
+
+// decodeOutput reads an output. Of a plain success only the ends are stored, so
+// only they are decoded.
+func (c *Converter) decodeOutput(open *openCall, output wire.Raw) (outcome.Result, []wire.Part) {
+	call, s := open.Span.Call, &c.state.Calls
+	plain := !c.thorough && !call.Outcome.IsError() && open.Polls == "" && open.Echoes == 0 && call.Name != "spawn_agent" &&
+		(open.Script == nil || s.HasCommands && !open.Script.Failed && len(s.Unplaced) == 0)
+	if plain {
+		parts := wire.ClippedParts(output)
+		if result := outcome.Read(call.Name, joinOutput(parts), 0); result.Outcome == adapter.OutcomeOK && len(parts) > 0 {
+			return result, parts
+		}
+	}
+	parts := outputParts(output)
+	return outcome.Read(call.Name, joinOutput(parts), open.Echoes), parts
 }
 
 // passOn gives what a poll heard to the call that started the process or
@@ -172,7 +187,9 @@ func (c *Converter) conclude(open *openCall, result outcome.Result, parts []wire
 		call.DurationMS = result.DurationMS
 	}
 	if open.Script != nil {
-		c.concludeScript(open, parts)
+		printed, body := scriptOutput(result.Body, parts)
+		c.concludeScript(open, printed)
+		result.Body = body
 	}
 	if !running || !open.Settled {
 		c.setOutput(call, result.Body)

@@ -50,6 +50,8 @@ type Converter struct {
 	name    Name
 	summary Summary
 	state   state
+	// thorough turns off the shortcuts, for a test that they change nothing.
+	thorough bool
 
 	// The line at hand.
 	record wire.Record

@@ -118,15 +118,14 @@ func textsOf(p *wire.Payload) []string {
 		speech.Summary(wire.String(p.Message)), wire.Join(wire.Parts(p.Item.Content), ""),
 	}
 	joined := joinOutput(output)
-	texts = append(texts, outcome.Read("shell", joined, 0).Body, joined)
-	for _, part := range output {
-		if printed, ok := outcome.Printed(part.Text); ok {
-			texts = append(texts, printed.Body)
-		}
+	printed, body := scriptOutput(outcome.Read("shell", joined, 0).Body, output)
+	texts = append(texts, body, joined)
+	for _, result := range printed {
+		texts = append(texts, result.Body)
 	}
 	for _, work := range []*wire.Work{&p.Work, &p.Item.Work} {
 		for _, kind := range []workKind{commandWork, patchWork, mcpWork} {
-			in, out := describeWork(&adapter.Call{}, kind, work)
+			in, out := describeWork(&adapter.Call{}, kind, work, wire.String)
 			texts = append(texts, in, out)
 		}
 	}

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
@@ -51,7 +52,7 @@ func (s *script) judge(call *adapter.Call) {
 }
 
 // readNested stores a call made by an open script. With none open, it is nobody's.
-func (c *Converter) readNested(kind workKind, id string, work *wire.Work, ended adapter.Instant) {
+func (c *Converter) readNested(kind workKind, work *wire.Work, ended adapter.Instant) {
 	s := &c.state.Calls
 	s.HasCommands = s.HasCommands || kind == commandWork
 	var scripts []*openCall
@@ -63,9 +64,11 @@ func (c *Converter) readNested(kind workKind, id string, work *wire.Work, ended 
 	if len(scripts) == 0 {
 		return
 	}
-	call := &adapter.Call{ID: id}
-	_, output := describeWork(call, kind, work)
-	judgeWork(call, kind, work)
+	call, printed := new(adapter.Call), wire.String
+	if judgeWork(call, kind, work); !call.Outcome.IsError() && !c.thorough {
+		printed = wire.Clip
+	}
+	_, output := describeWork(call, kind, work, printed)
 	c.setOutput(call, output)
 	parent := scripts[len(scripts)-1]
 	span := c.addNested(parent, call, cmp.Or(ended, c.now))
@@ -86,7 +89,7 @@ func (c *Converter) addNested(parent *openCall, call *adapter.Call, ended adapte
 
 // concludeScript gives a script whose output has come the calls made since the
 // last such output, and judges it by them.
-func (c *Converter) concludeScript(open *openCall, parts []wire.Part) {
+func (c *Converter) concludeScript(open *openCall, printed []outcome.Result) {
 	s, call := &c.state.Calls, open.Span.Call
 	for _, span := range s.Unplaced {
 		if span.Parent != open.Span.Step {
@@ -96,7 +99,7 @@ func (c *Converter) concludeScript(open *openCall, parts []wire.Part) {
 	}
 	s.Unplaced = nil
 	if !s.HasCommands {
-		c.readPrinted(open, parts)
+		c.readPrinted(open, printed)
 	}
 	if call.Outcome == adapter.OutcomeRunning {
 		return
@@ -107,14 +110,23 @@ func (c *Converter) concludeScript(open *openCall, parts []wire.Part) {
 	open.Script.judge(call)
 }
 
-// readPrinted takes nested commands from the results that a script printed.
-func (c *Converter) readPrinted(open *openCall, parts []wire.Part) {
-	var results []outcome.Result
-	for _, part := range parts {
+// scriptOutput returns the commands' results that a script printed whole, and
+// its output with each of them reduced to what the command wrote.
+func scriptOutput(body string, parts []wire.Part) (printed []outcome.Result, reduced string) {
+	plain := slices.Clone(parts)
+	for i, part := range parts {
 		if result, ok := outcome.Printed(part.Text); ok {
-			results = append(results, result)
+			printed, plain[i].Text = append(printed, result), result.Body
 		}
 	}
+	if len(printed) == 0 {
+		return nil, body
+	}
+	return printed, outcome.Read("exec", joinOutput(plain), 0).Body
+}
+
+// readPrinted takes nested commands from the results that a script printed.
+func (c *Converter) readPrinted(open *openCall, results []outcome.Result) {
 	for i, result := range results {
 		call := &adapter.Call{Name: "exec_command", Outcome: result.Outcome, ExitCode: result.ExitCode, DurationMS: result.DurationMS}
 		if commands := open.Script.Commands; len(commands) == len(results) && len(commands) == open.Script.Runs {

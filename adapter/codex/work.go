@@ -38,7 +38,7 @@ func (c *Converter) readWork(kind workKind, id string, work *wire.Work, ended ad
 	open := c.state.Calls.byID(id)
 	if open == nil {
 		if !strings.HasPrefix(id, "call_") && !c.state.Turns.Reviewing {
-			c.readNested(kind, id, work, ended)
+			c.readNested(kind, work, ended)
 		}
 		return
 	}
@@ -113,20 +113,20 @@ func mcpResultOf(kind workKind, work *wire.Work) mcpResult {
 	}
 }
 
-// describeWork returns the whole input and output of a call that only an item
+// describeWork returns the input and output of a call that only an item
 // or an end event records, and fills in what names it.
-func describeWork(call *adapter.Call, kind workKind, work *wire.Work) (input, output string) {
+func describeWork(call *adapter.Call, kind workKind, work *wire.Work, printed func(wire.Raw) string) (input, output string) {
 	switch kind {
 	case commandWork:
 		call.Name, input = "exec_command", outcome.Command(work.Command)
 		setCommand(call, input, "")
-		return input, wire.String(work.Printed)
+		return input, printed(work.Printed)
 	case patchWork:
 		call.Name, call.Files = "apply_patch", outcome.LimitFiles(wire.Keys(work.Changes))
 		input = strings.Join(call.Files, "\n")
 		call.InputDigest = digest(string(work.Changes))
 	case mcpWork:
-		invocation := *work
+		invocation := wire.Work{Server: work.Server, Tool: work.Tool, Arguments: work.Arguments}
 		wire.Unmarshal(work.Invocation, &invocation)
 		call.Name, input = outcome.Name("mcp__"+invocation.Server, invocation.Tool), wire.Text(invocation.Arguments)
 		output = mcpResultOf(kind, work).text

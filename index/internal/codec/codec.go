@@ -3,9 +3,11 @@
 package codec
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
 	"sync"
 
 	"github.com/goccy/go-json"
@@ -55,8 +57,31 @@ var decoder = sync.OnceValue(func() *zstd.Decoder {
 func Compress(dst, data []byte) []byte {
 	encoder := encoders.Get().(*zstd.Encoder)
 	defer encoders.Put(encoder)
-	return encoder.EncodeAll(data, dst)
+	return encoder.EncodeAll(data, slices.Grow(dst, len(data)/3))
 }
 
 // Decompress returns the data that Compress was given.
 func Decompress(frame []byte) ([]byte, error) { return decoder().DecodeAll(frame, nil) }
+
+// packFrom is the length from which a text is worth compressing alone.
+const packFrom = 1 << 10
+
+// zstdMagic begins every frame.
+var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+
+// Pack seals a text, compressed if it is long.
+func Pack(text []byte) []byte {
+	if len(text) >= packFrom || bytes.HasPrefix(text, zstdMagic) {
+		text = Compress(nil, text)
+	}
+	return Seal(text)
+}
+
+// Unpack returns the text that Pack was given.
+func Unpack(value []byte) ([]byte, error) {
+	text, err := Unseal(value)
+	if bytes.HasPrefix(text, zstdMagic) {
+		return Decompress(text)
+	}
+	return text, err
+}

@@ -23,9 +23,10 @@ import (
 // ErrBroken means that the index cannot be trusted, and must be built again.
 var ErrBroken = errors.New("the search index is broken")
 
-// maxSegments is how many segments a short-lived process may leave behind. It
-// is gone before scorch's own merger gets to them.
-const maxSegments = 24
+// bigSegment is how many documents make a segment that scorch leaves alone.
+// Merging those as they come would cost as much again as building them, so that
+// waits for [Index.Merge].
+const bigSegment = 200
 
 var markKey = []byte("mark")
 
@@ -51,7 +52,10 @@ func guard(fn func() error) (err error) {
 func Open(dir string, writable bool) (*Index, error) {
 	x := &Index{queue: api.NewAnalysisQueue(min(runtime.GOMAXPROCS(0), 4)), Writable: writable}
 	err := guard(func() error {
-		engine, err := scorch.NewScorch(scorch.Name, map[string]any{"path": dir, "read_only": !writable, "bolt_timeout": "1s"}, x.queue)
+		engine, err := scorch.NewScorch(scorch.Name, map[string]any{
+			"path": dir, "read_only": !writable, "bolt_timeout": "1s",
+			"scorchMergePlanOptions": map[string]int{"MaxSegmentSize": 2 * bigSegment, "FloorSegmentSize": bigSegment / 4},
+		}, x.queue)
 		if err != nil {
 			return err
 		}
@@ -136,12 +140,25 @@ func (x *Index) Apply(b *Batch, mark []byte) error {
 	return guard(func() error { return x.engine.Batch(b.ops) })
 }
 
-// Tidy merges segments if there are too many.
-func (x *Index) Tidy(ctx context.Context) error {
-	return x.snapshot(func(s *scorch.IndexSnapshot) error {
-		if len(s.Segments()) <= maxSegments {
-			return nil
+// Merge merges segments if there are more than most, or many small ones: a
+// short-lived process is gone before scorch's own merger gets to those.
+func (x *Index) Merge(ctx context.Context, most int) error {
+	const mostSmall = 24
+	var all, small int
+	err := x.snapshot(func(s *scorch.IndexSnapshot) error {
+		for _, part := range s.Segments() {
+			if all++; part.Count() < bigSegment {
+				small++
+			}
 		}
-		return x.engine.ForceMerge(ctx, new(mergeplan.DefaultMergePlanOptions))
+		return nil
 	})
+	if err != nil || all <= most && small <= mostSmall {
+		return err
+	}
+	plan := mergeplan.DefaultMergePlanOptions
+	if all <= most {
+		plan.MaxSegmentSize = 2 * bigSegment
+	}
+	return guard(func() error { return x.engine.ForceMerge(ctx, &plan) })
 }

@@ -3,29 +3,27 @@
 package excerpt
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
 const (
-	markOpen  = "[… "
-	markClose = " bytes cut …]"
+	// Mark stands where text was left out.
+	Mark = "[… cut …]"
 	// blobLength is the length from which an unbroken run of base64 is taken
 	// for an image or ciphertext.
 	blobLength = 160
 )
 
 // IsCut reports whether text bears the mark of a cut.
-func IsCut(text string) bool { return strings.Contains(text, markClose) }
+func IsCut(text string) bool { return strings.Contains(text, Mark) }
 
 // Head returns text, or its first limit bytes and a mark.
 func Head(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	head := text[:runeStart(text, limit)]
-	return head + mark(len(text)-len(head))
+	return text[:runeStart(text, limit)] + Mark
 }
 
 // Ends returns text, or about limit bytes of its two ends around a mark. The
@@ -35,29 +33,33 @@ func Ends(text string, limit int) string {
 		return strings.Clone(WithoutBlobs(text))
 	}
 	head, tail := text[:runeStart(text, limit/2)], text[runeStart(text, len(text)-limit/2):]
-	cut := len(text) - len(head) - len(tail)
 	// A blob that the cut runs through is judged by its whole length.
 	if n := trailingRun(head); n+leadingRun(text[len(head):]) >= blobLength {
-		head, cut = head[:len(head)-n], cut+n
+		head = head[:len(head)-n]
 	}
 	if n := leadingRun(tail); n+trailingRun(text[:len(text)-len(tail)]) >= blobLength {
-		tail, cut = tail[n:], cut+n
+		tail = tail[n:]
 	}
-	return WithoutBlobs(head) + mark(cut) + WithoutBlobs(tail)
+	return WithoutBlobs(head) + Mark + WithoutBlobs(tail)
 }
 
 // WithoutBlobs replaces long runs of base64, and ciphertext, with a mark.
 func WithoutBlobs(text string) string {
+	const shortest = 32
 	var out strings.Builder
 	kept := 0
-	for at := 0; at < len(text); at++ {
+	for at := 0; at+shortest <= len(text); at++ {
+		if n := trailingRun(text[at : at+shortest]); n < shortest {
+			at += shortest - n - 1 // no blob starts before that
+			continue
+		}
 		start := at
 		for at < len(text) && isBase64[text[at]] {
 			at++
 		}
-		if run := text[start:at]; len(run) >= 32 && isBlob(text[:start], run) {
+		if run := text[start:at]; isBlob(text[:start], run) {
 			out.WriteString(text[kept:start])
-			out.WriteString(mark(len(run)))
+			out.WriteString(Mark)
 			kept = at
 		}
 	}
@@ -71,10 +73,13 @@ func WithoutBlobs(text string) string {
 // everything else.
 func WithoutImages(text string) string {
 	const intro = ";base64,"
+	if !strings.Contains(text, intro) {
+		return text
+	}
 	pieces := strings.Split(text, intro)
 	for i, piece := range pieces[1:] {
 		if n := strings.IndexFunc(piece+" ", func(r rune) bool { return r > 127 || !isBase64[r] }); n >= blobLength {
-			pieces[i+1] = mark(n) + piece[n:]
+			pieces[i+1] = Mark + piece[n:]
 		}
 	}
 	return strings.Join(pieces, intro)
@@ -98,20 +103,18 @@ var isBase64 = func() (set [256]bool) {
 }()
 
 func leadingRun(text string) (n int) {
-	for n < len(text) && n < 1024 && isBase64[text[n]] {
+	for n < len(text) && n < blobLength && isBase64[text[n]] {
 		n++
 	}
 	return n
 }
 
 func trailingRun(text string) (n int) {
-	for n < len(text) && n < 1024 && isBase64[text[len(text)-1-n]] {
+	for n < len(text) && n < blobLength && isBase64[text[len(text)-1-n]] {
 		n++
 	}
 	return n
 }
-
-func mark(n int) string { return markOpen + strconv.Itoa(n) + markClose }
 
 func runeStart(text string, at int) int {
 	for at > 0 && !utf8.RuneStart(text[at]) {
@@ -120,22 +123,16 @@ func runeStart(text string, at int) int {
 	return at
 }
 
-// Of reports whether short is an excerpt of whole: the same text around its
-// marks, and as many bytes cut as they say.
+// Of reports whether short is an excerpt of whole: the same text around its marks.
 func Of(short, whole string) bool {
-	for {
-		before, rest, found := strings.Cut(short, markOpen)
-		if !found {
-			return short == whole
-		}
-		digits, after, _ := strings.Cut(rest, markClose)
-		cut, err := strconv.Atoi(digits)
-		if err != nil || cut < 0 { // the text's own words, not a mark
-			before, after, cut = before+markOpen, rest, 0
-		}
-		if !strings.HasPrefix(whole, before) || len(whole)-len(before) < cut {
+	pieces := strings.Split(short, Mark)
+	rest, starts := strings.CutPrefix(whole, pieces[0])
+	rest, ends := strings.CutSuffix(rest, pieces[len(pieces)-1])
+	for _, piece := range pieces[1:max(1, len(pieces)-1)] {
+		var found bool
+		if _, rest, found = strings.Cut(rest, piece); !found {
 			return false
 		}
-		short, whole = after, whole[len(before)+cut:]
 	}
+	return starts && ends
 }

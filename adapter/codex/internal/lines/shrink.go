@@ -3,6 +3,9 @@ package lines
 import (
 	"bytes"
 	"slices"
+
+	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
 )
 
 // What a Shrinker keeps, in bytes of JSON.
@@ -13,8 +16,6 @@ const (
 	softLimit = 6 << 20  // from here on, every string is short and long lists are cut
 	hardLimit = 12 << 20 // the value is given up
 )
-
-const cutMarker = `\n[… cut …]\n`
 
 // A Shrinker reduces one JSON value of any size to a value of the same shape
 // and bounded size, as it streams by: long strings lose their middle, and
@@ -142,29 +143,12 @@ func (s *Shrinker) closeString() {
 	tail := s.tail
 	if size := min(s.keep, proseTail); s.cut || len(tail) > 2*size {
 		head := s.out[s.textStart:]
-		s.out = append(s.out[:s.textStart+lastBoundary(head)], cutMarker...)
+		s.out = append(s.out[:s.textStart+wire.HeadBoundary(head)], excerpt.Mark...)
 		tail = tail[len(tail)-size:]
-		tail = tail[firstBoundary(tail):]
+		tail = tail[wire.TailBoundary(tail):]
 	}
 	s.out = append(s.out, tail...)
 	s.lastString = s.out[s.textStart:min(len(s.out), s.textStart+16)]
 	s.out = append(s.out, '"')
 	s.tail, s.cut = s.tail[:0], false
-}
-
-// lastBoundary returns the last place to cut text that is outside an escape.
-func lastBoundary(text []byte) int {
-	const longestEscape = len(`\u0000`)
-	at := bytes.LastIndexByte(text, '\\')
-	if at < 0 || at < len(text)-longestEscape {
-		return len(text)
-	}
-	return len(bytes.TrimRight(text[:at], `\`))
-}
-
-// firstBoundary returns a place to start text, whose beginning may be the end
-// of an escape. What follows a byte other than a backslash or a quote is at
-// worst the digits of one, which are harmless as text.
-func firstBoundary(text []byte) int {
-	return min(len(text), len(text)-len(bytes.TrimLeft(text, `\"`))+1)
 }

@@ -1,0 +1,80 @@
+package wire
+
+import (
+	"bytes"
+	"hash/crc32"
+	"strconv"
+)
+
+// clipEnds is how many bytes of JSON Clip keeps at each end of an output: at
+// six for an escaped character, still more than a successful call's excerpt.
+const clipEnds = 384
+
+// The places where the body of an output starts, as they are spelled in JSON.
+var bodyStarts = [][]byte{[]byte(`\nOutput:\n`), []byte(`\"output\":\"`)}
+
+// Clip decodes a JSON string but for the middle of a long one, which a checksum
+// replaces. Outputs are most of a rollout, and decoding them whole only to keep
+// their ends would be most of the work. Equal bodies are clipped alike, however
+// long the header before them.
+func Clip(raw Raw) string {
+	if !IsString(raw) || len(raw) < 3*clipEnds {
+		return String(raw)
+	}
+	body, end := 0, len(raw)
+	for _, start := range bodyStarts {
+		if at := bytes.Index(raw[:clipEnds], start); at >= 0 {
+			body = at + len(start)
+			break
+		}
+	}
+	if at := bytes.LastIndex(raw[end-clipEnds/2:], []byte(`\",\"metadata\":`)); at >= 0 {
+		end -= clipEnds/2 - at
+	}
+	head, tail := HeadBoundary(raw[:body+clipEnds]), end-clipEnds
+	tail += TailBoundary(raw[tail:end])
+	if head <= body || tail <= head || tail >= end {
+		return String(raw)
+	}
+	short := append(make([]byte, 0, head+len(raw)-tail+16), raw[:head]...)
+	short = strconv.AppendUint(short, uint64(crc32.ChecksumIEEE(raw[head:tail])), 16)
+	return String(append(short, raw[tail:]...))
+}
+
+// ClippedParts is like [Parts], with each text clipped.
+func ClippedParts(content Raw) []Part {
+	if IsString(content) {
+		return []Part{{"text", Clip(content)}}
+	}
+	if len(content) < 3*clipEnds {
+		return Parts(content)
+	}
+	var raw []struct {
+		Type string `json:"type"`
+		Text Raw    `json:"text"`
+	}
+	Unmarshal(content, &raw)
+	parts := make([]Part, len(raw))
+	for i, part := range raw {
+		parts[i] = Part{part.Type, Clip(part.Text)}
+	}
+	return parts
+}
+
+// HeadBoundary returns the last place to end a piece of JSON string that is
+// outside an escape.
+func HeadBoundary(text []byte) int {
+	const longestEscape = len(`\u0000`)
+	at := bytes.LastIndexByte(text, '\\')
+	if at < 0 || at < len(text)-longestEscape {
+		return len(text)
+	}
+	return len(bytes.TrimRight(text[:at], `\`))
+}
+
+// TailBoundary returns a place to start a piece of JSON string, whose beginning
+// may be the end of an escape. What follows a byte other than a backslash or a
+// quote is at worst the digits of one, which are harmless as text.
+func TailBoundary(text []byte) int {
+	return min(len(text), len(text)-len(bytes.TrimLeft(text, `\"`))+1)
+}
