@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
@@ -68,19 +69,21 @@ func reasonOf(c *adapter.Call) string {
 }
 
 // errorLine returns the first line of output that reads like an error, or else
-// the last that is not blank.
+// the last that is not blank. A line that ends in a colon takes the next along.
 func errorLine(output string) string {
-	var last string
-	for line := range strings.Lines(output) {
-		lower := strings.ToLower(line)
-		for _, word := range []string{"error", "fail", "fatal", "panic", "not found", "no such", "denied", "cannot", "timed out"} {
-			if strings.Contains(lower, word) {
-				return line
-			}
-		}
-		last = cmp.Or(strings.TrimSpace(line), last)
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	i := slices.IndexFunc(lines, func(line string) bool {
+		line = strings.ToLower(line)
+		words := []string{"error", "fail", "fatal", "panic", "not found", "no such", "denied", "cannot", "timed out"}
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
+	})
+	switch {
+	case i < 0:
+		return lines[len(lines)-1]
+	case i+1 < len(lines) && strings.HasSuffix(strings.TrimSpace(lines[i]), ":"):
+		return lines[i] + " " + lines[i+1]
 	}
-	return last
+	return lines[i]
 }
 
 func digest(parts ...any) uint32 { return crc32.ChecksumIEEE(fmt.Appendln(nil, parts...)) }
