@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live"
 )
 
 // What to do with a session whose files are deleted.
@@ -29,6 +30,7 @@ type Config struct {
 	OnDelete string       `toml:"on_delete" comment:"When a session's files are deleted: \"keep\" it searchable, or \"forget\" it."`
 	Search   SearchConfig `toml:"search"`
 	Export   ExportConfig `toml:"export"`
+	Alerts   live.Config  `toml:"alerts"`
 }
 
 // SearchConfig is the [search] section.
@@ -49,6 +51,7 @@ func DefaultConfig() Config {
 		OnDelete: OnDeleteKeep,
 		Search:   SearchConfig{Secondary: true},
 		Export:   ExportConfig{InheritedLimit: adapter.DefaultInheritedLimit},
+		Alerts:   live.DefaultConfig(),
 	}
 }
 
@@ -94,5 +97,5 @@ func (c *Config) read() error {
 		line, _ := wrong.Position()
 		return fmt.Errorf("line %d: %s; `codexd config --defaults` shows each setting's form", line, strings.TrimPrefix(wrong.Error(), "toml: "))
 	}
-	return errors.Join(err, c.validate())
+	return errors.Join(err, c.validate(), c.Alerts.Validate())
 }

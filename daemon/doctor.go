@@ -90,6 +90,7 @@ var fixes = map[index.ProblemKind]Check{
 	index.Storage:       {Name: "store", Verdict: VerdictFault, Fix: "make room on the data folder's disk, and check that it can be written to"},
 	index.SetAsideStore: {Name: "store", Verdict: VerdictNote, Fix: "delete that file once you are content with what was recovered"},
 	index.Watching:      {Name: "watch", Verdict: VerdictFault, Fix: raiseWatchLimits},
+	alertsProblem:       {Name: "alerts", Verdict: VerdictNote, Fix: "`codexd alerts test` tries each sink; [alerts] in config.toml sets up sinks and rules"},
 }
 
 func checkWatchLimit(folders int) []Check {

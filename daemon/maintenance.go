@@ -8,6 +8,7 @@ import (
 
 	"github.com/codexd/codexd/daemon/internal/ingest"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/live"
 	"github.com/codexd/codexd/search"
 )
 
@@ -80,7 +81,7 @@ var forgetRoute = route[*forgetting, Forgotten]{
 		return err
 	},
 	handle: func(c *call, f *forgetting) (Forgotten, error) {
-		return Forgotten{Sessions: f.done, SetAside: append([]string{}, index.SetAside(c.config.path(storeName))...)}, nil
+		return Forgotten{Sessions: f.done, SetAside: append(live.SetAside(c.config.DataDir), index.SetAside(c.config.path(storeName))...)}, nil
 	},
 }
 
@@ -89,8 +90,14 @@ func (s *service) forget(ctx context.Context, ids []string) (forgotten []string,
 		if err := os.WriteFile(s.config.path(unfinishedName), nil, 0o600); err != nil {
 			return err
 		}
-		forgotten, err = e.store.Forget(ids)
-		return err
+		// Alerts go first: once a session is gone, nobody can name it to try again.
+		if err := s.forgetAlerts(ids); err != nil {
+			return err
+		}
+		if forgotten, err = e.store.Forget(ids); err != nil || len(forgotten) <= len(ids) {
+			return err
+		}
+		return s.forgetAlerts(forgotten)
 	}, func() error { return nil }) // opening again wipes the traces
 	return forgotten, err
 }

@@ -116,9 +116,7 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 	homes := c.scope.Homes
 	if c.service.isDaemon() {
-		if !slices.Equal(homes, c.config.Homes) {
-			c.notify("the daemon watches %s, and this answer is for %s", strings.Join(c.config.Homes, ", "), strings.Join(homes, ", "))
-		}
+		c.noteOtherHomes()
 		if needs != complete {
 			homes = slices.DeleteFunc(slices.Clone(homes), func(home string) bool { return slices.Contains(c.config.Homes, home) })
 		}
@@ -142,6 +140,12 @@ func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 		c.notify("the newest changes are not in this answer: %v", err)
 	}
 	return surveys, c.checkHomes()
+}
+
+func (c *call) noteOtherHomes() {
+	if watched, asked := c.service.config.Homes, c.scope.Homes; len(asked) > 0 && !slices.Equal(asked, watched) {
+		c.notify("the daemon watches %s, and this answer is for %s", strings.Join(watched, ", "), strings.Join(asked, ", "))
+	}
 }
 
 func (c *call) settle() error {

@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/codexd/codexd/daemon/internal/socket"
+	"github.com/codexd/codexd/live"
 )
 
 // ErrAlreadyRunning means that another daemon has the data folder.
@@ -39,7 +40,13 @@ func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
 	}
 	defer turn.Close()
 
-	s := &service{config: config, log: log, chores: make(chan chore, 1)}
+	alerts, err := live.Open(config.DataDir, config.Alerts, log)
+	if err != nil {
+		return err
+	}
+	defer alerts.Close()
+
+	s := &service{config: config, log: log, chores: make(chan chore, 1), alerts: alerts}
 	if err := s.open(); err != nil {
 		return err
 	}

@@ -38,6 +38,9 @@ func endpoints() []endpoint {
 		doctorRoute,
 		rebuildRoute,
 		forgetRoute,
+		alertsRoute,
+		alertStream{},
+		processRoute,
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/live"
 	"github.com/codexd/codexd/search"
 )
 
@@ -21,7 +22,8 @@ const KeepNotice = "codexd keeps its own copy of what it indexes: a session that
 type service struct {
 	config Config
 	log    *slog.Logger
-	chores chan chore // nil unless this is a daemon
+	chores chan chore   // nil unless this is a daemon
+	alerts *live.Engine // likewise; it outlasts each engine, so that followers stay connected
 
 	mu        sync.RWMutex // held for reading by each request
 	engine    *engine      // nil if it could not be opened again
@@ -70,6 +72,7 @@ func (s *service) open() (err error) {
 	}
 	if err == nil && s.isDaemon() {
 		s.engine.followHomes()
+		s.engine.followAlerts(s.alerts)
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/live"
 )
 
 // Status is codexd's health, for the homes that were asked about.
@@ -27,6 +28,8 @@ type Status struct {
 	// PendingSecondary counts stored replies and commands that are not searchable.
 	PendingSecondary int   `json:"pending_secondary"`
 	StoreBytes       int64 `json:"store_bytes"` // the whole data folder
+
+	Alerts *live.Health `json:"alerts"` // nil without a daemon
 }
 
 // Status reports on health. It reads no session.
@@ -63,6 +66,11 @@ func status(c *call, _ struct{}) (Status, error) {
 		return s, err
 	}
 	s.Problems = append(append(s.Problems, problems...), c.storageProblems()...)
+	if s.Daemon {
+		if err := s.addAlerts(c.service.alerts, c.config.path(live.FileName)); err != nil {
+			return s, err
+		}
+	}
 	prompts, err := c.search.Pending()
 	if s.Daemon {
 		s.PendingBytes += int64(prompts) // without one, a search would index them first

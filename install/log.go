@@ -23,8 +23,12 @@ func OpenLog(dataDir string) io.WriteCloser {
 const failureMessage = "cannot run"
 
 // LogFailure records why the daemon gave up, in a text log, where a waiting
-// [Service.Start] or [Service.Install] will find it.
-func LogFailure(log *slog.Logger, err error) { log.Error(failureMessage, "err", err) }
+// [Service.Start] or [Service.Install] will find it. With nil it does nothing.
+func LogFailure(log *slog.Logger, err error) {
+	if err != nil {
+		log.Error(failureMessage, "err", err)
+	}
+}
 
 func logSize(dataDir string) int64 {
 	info, err := os.Stat(LogPath(dataDir))

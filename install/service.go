@@ -62,8 +62,10 @@ var ErrNoManager = errors.New("no service manager runs for this user, as is usua
 
 // State is how a [Service] stands.
 type State struct {
-	Manager  string // such as "systemd user unit"; empty if there is none
+	Manager  string // such as "systemd user unit"; empty on a system that has none
 	Location string // of the definition
+	// Reachable is true if the manager runs, and takes orders from this process.
+	Reachable bool
 	// Installed is true if the definition is in place for this data folder, and
 	// Elsewhere if it is in place for another.
 	Installed, Elsewhere bool
@@ -75,9 +77,9 @@ type State struct {
 // State looks at the service and changes nothing.
 func (s Service) State(ctx context.Context) State {
 	state := State{PID: s.Probe(ctx)}
-	if m := s.manager(); m != nil {
+	if m := platformManager(s); m != nil {
 		definition := m.installed()
-		state.Manager, state.Location = m.kind(), m.location()
+		state.Manager, state.Location, state.Reachable = m.kind(), m.location(), m.reachable()
 		state.Installed, state.Current = s.owns(m), definition == m.render(s)
 		state.Elsewhere = definition != "" && !state.Installed
 	}

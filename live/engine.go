@@ -67,7 +67,7 @@ func Open(dir string, config Config, log *slog.Logger) (*Engine, error) {
 		busy: map[string]<-chan outcome{}, ledger: l, followers: map[chan Alert]struct{}{}, problems: map[string]string{},
 	}
 	if setAside != "" {
-		e.report("history", errors.New("the file was damaged, and earlier alerts were set aside in "+setAside))
+		e.report("history", errors.New(FileName+" was damaged, and earlier alerts were set aside in "+setAside))
 	}
 	if e.state, err = loadState(l); err != nil {
 		return nil, errors.Join(err, l.Close())

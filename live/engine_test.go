@@ -327,7 +327,7 @@ func TestADamagedFileIsSetAside(t *testing.T) {
 			f.pass(time.Second)
 			f.start()
 			f.want(rate, "", 1)
-			aside, _ := filepath.Glob(filepath.Join(f.dir, FileName+".damaged-*"))
+			aside := SetAside(f.dir)
 			if problems := f.health().Problems; len(aside) != 1 || len(problems) != 1 || !strings.Contains(problems[0].Reason, aside[0]) {
 				t.Fatalf("%s: set aside %q, with problems %v", name, aside, problems)
 			}

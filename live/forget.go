@@ -3,6 +3,7 @@ package live
 import (
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -30,6 +31,10 @@ func (e *Engine) Forget(sessions ...string) error {
 	)
 	return errors.Join(err, e.save(), e.ledger.Compact())
 }
+
+// SetAside returns the damaged files in dir that [Open] has set aside. Forget
+// cannot reach what they hold.
+func SetAside(dir string) []string { return ledger.SetAside(filepath.Join(dir, FileName)) }
 
 func (s *state) forget(gone func(session string) bool, now adapter.Instant) {
 	for key, t := range s.tracks.rows {

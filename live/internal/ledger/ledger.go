@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -39,6 +41,8 @@ const (
 	Outbox  Table = "outbox"
 )
 
+const asideMark = ".damaged-"
+
 var errDamaged = errors.New("the file is damaged")
 
 type entry struct {
@@ -59,7 +63,7 @@ type Ledger struct {
 func Open(path string) (l *Ledger, setAside string, err error) {
 	db, err := open(path)
 	if errors.Is(err, errDamaged) {
-		setAside = path + ".damaged-" + time.Now().UTC().Format("20060102T150405.000")
+		setAside = path + asideMark + time.Now().UTC().Format("20060102T150405.000")
 		if err = os.Rename(path, setAside); err == nil {
 			db, err = open(path)
 		}
@@ -68,6 +72,18 @@ func Open(path string) (l *Ledger, setAside string, err error) {
 		return nil, "", fmt.Errorf("open %s: %w", path, err)
 	}
 	return &Ledger{path: path, db: db, pending: map[entry][]byte{}}, setAside, nil
+}
+
+// SetAside returns the damaged files that have been renamed from path.
+func SetAside(path string) []string {
+	paths := []string{}
+	entries, _ := os.ReadDir(filepath.Dir(path)) // no folder, no files
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), filepath.Base(path)+asideMark) {
+			paths = append(paths, filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+	return paths
 }
 
 // open reads the whole file, which is small, so that damage shows here. bbolt

@@ -21,6 +21,7 @@ func doctorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			checks = append(checks, checkService(cmd.Context(), client))
 			if a.json {
 				err = printJSON(a.out, checks)
 			} else {

@@ -96,6 +96,9 @@ func printStatus(out *term.Printer, s daemon.Status) {
 	field("Sessions", term.Plain, "%s", sessions)
 	field("Pending", term.Plain, "%s", pendingText(s))
 	field("Data", term.Plain, "%s in %s", humanize.Bytes(uint64(s.StoreBytes)), term.Path(s.DataDir))
+	if s.Alerts != nil {
+		field("Alerts", term.Plain, "%s", alertsHealth(*s.Alerts))
+	}
 	if s.SkippedLines > 0 {
 		field("Skipped", term.Yellow, "%s", term.Count(s.SkippedLines, "damaged line"))
 	}

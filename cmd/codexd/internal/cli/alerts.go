@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/live"
+)
+
+func alertsCommand(a *app) *cobra.Command {
+	var follow, firing bool
+	var limit int
+	cmd := &cobra.Command{
+		Use:     "alerts",
+		GroupID: groupReview,
+		Short:   "List the alerts that the daemon has raised",
+		Long:    "List each alert once, as it stands, oldest first. For a session that the daemon did not watch, use `codexd analyze`.",
+		Args:    cobra.NoArgs,
+		RunE: a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) error {
+			if err := checkLimit(limit); err != nil {
+				return err
+			}
+			listed := false
+			show := func(alerts []live.Alert) error {
+				if !listed {
+					listed, alerts = true, selectAlerts(alerts, firing, limit)
+					if len(alerts) == 0 && !follow {
+						a.notices.Say("no alerts; `codexd analyze SESSION` runs the same rules over a past session")
+					}
+				}
+				return errors.Join(a.printAlerts(alerts), a.out.Flush())
+			}
+			if follow {
+				if err := client.FollowAlerts(cmd.Context(), show); cmd.Context().Err() == nil {
+					return err
+				}
+				return nil // an interrupt is the way to end it
+			}
+			alerts, err := client.Alerts(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return show(alerts)
+		}),
+	}
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "then print each alert that fires, rises in severity or resolves")
+	cmd.Flags().BoolVar(&firing, "firing", false, "list only the alerts that have not resolved")
+	cmd.Flags().IntVar(&limit, "limit", 0, "list only the newest `N`; 0 for all")
+	cmd.AddCommand(alertsTestCommand(a))
+	return cmd
+}
+
+func selectAlerts(alerts []live.Alert, firing bool, limit int) []live.Alert {
+	alerts = slices.DeleteFunc(alerts, func(a live.Alert) bool { return firing && a.State != live.Firing })
+	if limit > 0 {
+		return alerts[max(0, len(alerts)-limit):]
+	}
+	return alerts
+}
+
+func alertsTestCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "test",
+		Short: "Send a sample alert through each sink",
+		Args:  cobra.NoArgs,
+		RunE: a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) error {
+			trials := live.TrySinks(cmd.Context(), client.Config.Alerts)
+			if len(trials) == 0 {
+				return errors.New("no sink is switched on; set up [alerts.desktop], [alerts.webhook] or [alerts.command] in " + client.Config.ConfigFile())
+			}
+			var err error
+			if a.json {
+				err = printJSON(a.out, trials)
+			} else {
+				printTrials(a.out, trials)
+			}
+			if err == nil && slices.ContainsFunc(trials, func(t live.Trial) bool { return t.Error != "" }) {
+				return exitCode(exitError)
+			}
+			return err
+		}),
+	}
+}
+
+func printTrials(out *term.Printer, trials []live.Trial) {
+	for _, trial := range trials {
+		result := out.Styled(term.Green, "sent")
+		if trial.Error != "" {
+			result = out.Styled(term.Red, "failed: ") + term.Line(string(trial.Error))
+		}
+		out.Printf("%-8s %s\n", trial.Sink, result)
+	}
+}
+
+func analyzeCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "analyze SESSION",
+		GroupID: groupReview,
+		Short:   "Run the alert rules over a past session",
+		Long:    "Run the alert rules over a past session, with the settings in config.toml. Nothing is stored or sent.",
+		Args:    needs(oneSession, 1, 1),
+		RunE: a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
+			alerts, err := client.Analyze(cmd.Context(), args[0])
+			if err == nil && len(alerts) == 0 {
+				a.notices.Say("the rules find nothing wrong in this session")
+			}
+			return errors.Join(err, a.printAlerts(alerts))
+		}),
+	}
+}
+
+var severityStyles = map[live.Severity]term.Style{live.Low: term.Cyan, live.Medium: term.Yellow, live.High: term.Red}
+
+func (a *app) printAlerts(alerts []live.Alert) error {
+	if a.json {
+		return printJSON(a.out, alerts)
+	}
+	out := a.out
+	for _, alert := range alerts {
+		state := out.Styled(term.Bold, "firing")
+		if alert.State == live.Resolved {
+			state = out.Styled(term.Green, "resolved")
+		}
+		alert.Cwd = adapter.Optional(term.Path(string(alert.Cwd)))
+		out.Printf("%s  %s  %s\n", out.Styled(severityStyles[alert.Severity], fmt.Sprintf("%-6s", alert.Severity)), out.Styled(term.Bold, alert.Title), state)
+		out.Printf("        %s\n", term.Line(alert.Claim))
+		if alert.State == live.Firing {
+			out.Printf("        → %s\n", term.Line(alert.Action))
+		}
+		out.Printf("        %s\n\n", out.Styled(term.Dim, alertTimes(alert)+" · "+alert.Where()+" · "+alert.Rule))
+	}
+	return nil
+}
+
+// alertTimes gives times of day, which stay true in a stream that is left open.
+func alertTimes(alert live.Alert) string {
+	if alert.FiredAt == nil {
+		return term.Unknown
+	}
+	times := alert.FiredAt.Local().Format(time.DateTime)
+	if alert.ResolvedAt != nil {
+		times += " to " + alert.ResolvedAt.Local().Format(time.TimeOnly)
+	}
+	return times
+}
+
+// alertsHealth is a line of `codexd status`.
+func alertsHealth(h live.Health) string {
+	sinks := make([]string, len(h.Sinks))
+	for i, sink := range h.Sinks {
+		if sinks[i] = sink.Name; sink.Queued+sink.Dropped > 0 {
+			sinks[i] += fmt.Sprintf(" (%d waiting, %d dropped)", sink.Queued, sink.Dropped)
+		}
+	}
+	return fmt.Sprintf("%d firing; %s; sent to %s", h.Firing, term.Count(len(h.Rules), "rule"), cmp.Or(strings.Join(sinks, ", "), "no sink"))
+}

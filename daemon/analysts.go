@@ -1,0 +1,87 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/live"
+)
+
+// feedPage is about how many spans the analysts get at a time.
+const feedPage = 2000
+
+// followAlerts runs the analysts over what is committed, until the engine closes.
+func (e *engine) followAlerts(alerts *live.Engine) {
+	e.followers.Go(func() {
+		e.ingest.Settle(e.ctx) // what was written while no daemon ran
+		alerts.Run(e.ctx, feed{e})
+	})
+	e.follow(0, func(context.Context) error {
+		alerts.Wake()
+		return nil
+	})
+}
+
+// feed is the store's journal, as far as it concerns the daemon's homes.
+type feed struct{ *engine }
+
+func (f feed) ID() string { return f.store.ID() }
+
+func (f feed) Behind() bool { return f.ingest.Backlog() > 0 || f.ingest.Failure() != nil }
+
+func (f feed) Read(after uint64, since time.Time) (batches []live.Batch, next uint64, err error) {
+	next = after
+	err = f.store.Read(index.Scope{Homes: f.config.Homes}, func(v *index.View) error {
+		spans := 0
+		for change := range v.Changes(after) {
+			if spans >= feedPage {
+				break
+			}
+			if next = change.Stamp; !change.Latest.Time().After(since) {
+				continue
+			}
+			if session, file := change.Source(); file != nil {
+				batch := live.Batch{Session: session.Session, Rollout: file.Rollout, Spans: change.Spans(), Reread: change.Reread}
+				batches, spans = append(batches, batch), spans+len(batch.Spans)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		f.failed(err)
+	}
+	return batches, next, err
+}
+
+// withAlerts calls fn with the daemon's alerts, or else opens them for it.
+func (s *service) withAlerts(fn func(*live.Engine) error) error {
+	if s.alerts != nil {
+		return fn(s.alerts)
+	}
+	alerts, err := live.Open(s.config.DataDir, s.config.Alerts, s.log)
+	if err != nil {
+		return err
+	}
+	if health, _ := alerts.Health(); len(health.Problems) > 0 {
+		s.announce("%s", health.Problems[0].Reason)
+	}
+	return errors.Join(fn(alerts), alerts.Close())
+}
+
+func (s *service) forgetAlerts(sessions []string) error {
+	return s.withAlerts(func(alerts *live.Engine) error { return alerts.Forget(sessions...) })
+}
+
+// addAlerts adds to a daemon's status how its analysts and sinks fare.
+func (s *Status) addAlerts(alerts *live.Engine, file string) error {
+	health, err := alerts.Health()
+	s.Alerts = &health
+	for _, problem := range health.Problems {
+		s.Problems = append(s.Problems, index.Problem{File: file, Kind: alertsProblem, Reason: problem.Part + ": " + problem.Reason})
+	}
+	return err
+}
+
+const alertsProblem index.ProblemKind = "alerts"
