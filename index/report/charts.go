@@ -1,0 +1,185 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report/internal/page"
+	"github.com/codexd/codexd/index/report/internal/wording"
+)
+
+// A reading is a value at a time.
+type reading struct {
+	at    adapter.Instant
+	value float64
+}
+
+// charts returns a timeline and the plots under it, or nothing if no time was
+// recorded. For a single session it reads context, to mark subagents and the
+// session's own compactions.
+func (r Report) charts(zone *time.Location) []page.Chart {
+	var active []stretch
+	var spent, fill []reading
+	for _, s := range r.plotted {
+		if !adapter.IsOwn(s) || s.Start == 0 || s.Prompt != nil && !adapter.IsAsk(s) {
+			continue
+		}
+		end := max(s.Start, s.End)
+		active = append(active, stretch{s.Start, end})
+		if s.Response != nil && s.Response.Usage != nil {
+			tokens := float64(s.Response.Usage.Total())
+			spent = append(spent, reading{end, tokens})
+			if window := s.Response.ContextWindow; window > 0 {
+				fill = append(fill, reading{end, 100 * tokens / float64(window)})
+			}
+		}
+	}
+	for _, s := range r.Sessions {
+		if len(r.Sessions) > 1 && s.StartedAt != nil {
+			active = append(active, stretch{instant(s.StartedAt), instant(s.EndedAt)})
+			if s.OwnTokens != nil {
+				spent = append(spent, reading{instant(s.EndedAt), float64(*s.OwnTokens)})
+			}
+		}
+	}
+	if len(active) == 0 {
+		return nil
+	}
+
+	axis := newTimeAxis(active)
+	charts := []page.Chart{spanTimeline(axis, r.plotted)}
+	if len(r.Sessions) > 1 {
+		charts[0] = sessionTimeline(axis, r.Sessions)
+	}
+	if len(spent) > 0 {
+		charts = append(charts, plot("Own tokens, added up", axis, runningTotal(spent), page.Accent, ""))
+	}
+	if len(fill) > 0 {
+		charts = append(charts, plot("Context fill", axis, fill, page.Second, "%"))
+	}
+	for i := range charts {
+		charts[i].Rules = axis.pauses()
+	}
+	if len(charts[0].Rules) > 0 {
+		charts[0].Title += " (dashes stand for idle time)"
+	}
+	charts[len(charts)-1].X = axis.ticks(zone)
+	return charts
+}
+
+func runningTotal(readings []reading) []reading {
+	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(a.at, b.at) })
+	for i := 1; i < len(readings); i++ {
+		readings[i].value += readings[i-1].value
+	}
+	return readings
+}
+
+func plot(title string, axis timeAxis, readings []reading, tone page.Tone, unit string) page.Chart {
+	top := roundUp(slices.MaxFunc(readings, func(a, b reading) int { return cmp.Compare(a.value, b.value) }).value)
+	series := page.Series{Tone: tone}
+	for _, r := range readings {
+		series.Points = append(series.Points, page.Point{X: axis.at(r.at), Y: r.value / top, Tip: humanize.CommafWithDigits(r.value, 1) + unit})
+	}
+	chart := page.Chart{Title: title, Series: []page.Series{series}}
+	for _, at := range []float64{0, 0.5, 1} {
+		label := strings.ReplaceAll(humanize.SIWithDigits(at*top, 1, ""), " ", "")
+		chart.Y = append(chart.Y, page.Tick{At: at, Label: strings.Replace(label, "G", "B", 1) + unit})
+	}
+	return chart
+}
+
+// roundUp returns a round number, at least 2, that is no less than value.
+func roundUp(value float64) float64 {
+	value = max(value, 2)
+	power := math.Pow(10, math.Floor(math.Log10(value)))
+	return math.Ceil(value/power) * power
+}
+
+func spanTimeline(axis timeAxis, spans []adapter.Span) page.Chart {
+	marks := map[string][]page.Mark{}
+	for _, s := range spans {
+		if lane, tone, tip := describe(s); lane != "" && s.Start != 0 {
+			marks[lane] = append(marks[lane], page.Mark{From: axis.at(s.Start), To: axis.at(max(s.Start, s.End)), Tone: tone, Tip: tip})
+		}
+	}
+	chart := page.Chart{Title: "Spans", Legend: outcomeLegend}
+	for _, lane := range []string{"turns", "asks", "replies", "tools", "scripted", "subagents", "compactions"} {
+		if len(marks[lane]) > 0 {
+			chart.Lanes = append(chart.Lanes, page.Lane{Label: lane, Marks: marks[lane]})
+		}
+	}
+	return chart
+}
+
+var outcomeLegend = []page.Key{
+	{Label: "ok", Tone: page.Good}, {Label: "error", Tone: page.Bad},
+	{Label: "nothing found", Tone: page.Warn}, {Label: "unsettled", Tone: page.Muted},
+}
+
+// describe returns the lane that a span is drawn in, if any, and its look.
+func describe(s adapter.Span) (lane string, tone page.Tone, tip string) {
+	switch {
+	case adapter.IsSynthesized(s):
+		return "subagents", page.Second, cmp.Or(s.Subagent.Path, s.Subagent.Nickname, s.Subagent.Kind())
+	case s.Compaction != nil && s.Compaction.Own:
+		return "compactions", page.Second, "context compacted"
+	case !adapter.IsOwn(s):
+	case adapter.IsAsk(s):
+		return "asks", page.Accent, wording.Line(s.Text)
+	case s.Type == adapter.TypeReply:
+		return "replies", page.Accent, wording.Line(s.Text)
+	case s.Turn != nil:
+		return "turns", outcomeTone(s.Turn.Outcome, false), strings.TrimSpace("turn: " + string(s.Turn.Outcome) + " " + wording.Line(s.Turn.Error))
+	case s.Call != nil:
+		if lane = "tools"; s.Type == adapter.TypeNested {
+			lane = "scripted"
+		}
+		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), fmt.Sprintf("%s (%s): %s", s.Call.Name, s.Call.Outcome, wording.Call(s.Call))
+	}
+	return "", page.Plain, ""
+}
+
+func outcomeTone(outcome adapter.Outcome, benign bool) page.Tone {
+	switch {
+	case outcome == adapter.OutcomeOK:
+		return page.Good
+	case !outcome.IsError():
+		return page.Muted
+	case benign:
+		return page.Warn
+	}
+	return page.Bad
+}
+
+func sessionTimeline(axis timeAxis, sessions []adapter.Session) page.Chart {
+	chart := page.Chart{
+		Title: "Sessions", Lanes: []page.Lane{{Label: "sessions"}, {Label: "children"}},
+		Legend: []page.Key{{Label: "no errors", Tone: page.Good}, {Label: "some errors", Tone: page.Bad}},
+	}
+	for _, s := range sessions {
+		if s.StartedAt == nil {
+			continue
+		}
+		lane, tone := &chart.Lanes[0], page.Good
+		if s.Child {
+			lane = &chart.Lanes[1]
+		}
+		if s.ToolErrors > s.BenignErrors {
+			tone = page.Bad
+		}
+		lane.Marks = append(lane.Marks, page.Mark{
+			From: axis.at(instant(s.StartedAt)), To: axis.at(instant(s.EndedAt)), Tone: tone,
+			Tip: adapter.ShortID(s.ID) + " " + titleOf(s),
+		})
+	}
+	chart.Lanes = slices.DeleteFunc(chart.Lanes, func(l page.Lane) bool { return len(l.Marks) == 0 })
+	return chart
+}

@@ -1,0 +1,120 @@
+package page
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+)
+
+// WriteMarkdown writes d to w as GitHub-flavoured Markdown.
+func WriteMarkdown(w io.Writer, d Document) error {
+	blocks := []string{"# " + Inline(d.Title), Inline(d.Subtitle), factList("", d.Figures)}
+	for _, s := range d.Sections {
+		if !s.textual() {
+			continue
+		}
+		var items strings.Builder
+		for _, item := range s.Items {
+			fmt.Fprintf(&items, "- **%s** %s\n%s", Inline(item.Tag), Inline(item.Headline), factList("  ", item.Details))
+		}
+		blocks = append(blocks, "## "+Inline(s.Title), factList("", s.Facts), markdownTable(s.Table), items.String(), Inline(s.Note))
+	}
+	return WriteBlocks(w, blocks)
+}
+
+// WriteBlocks writes the blocks that are not empty, each followed by a blank line.
+func WriteBlocks(w io.Writer, blocks []string) error {
+	var out strings.Builder
+	for _, block := range blocks {
+		if block != "" {
+			out.WriteString(strings.TrimSuffix(block, "\n") + "\n\n")
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func factList(indent string, facts []Fact) string {
+	var list strings.Builder
+	for _, f := range facts {
+		fmt.Fprintf(&list, "%s- %s: %s", indent, Inline(f.Label), Inline(f.Value))
+		if f.Remark != "" {
+			fmt.Fprintf(&list, " (%s)", Inline(f.Remark))
+		}
+		list.WriteByte('\n')
+	}
+	return list.String()
+}
+
+func markdownTable(t *Table) string {
+	if t == nil {
+		return ""
+	}
+	var head, rule, body strings.Builder
+	for _, column := range t.Columns {
+		head.WriteString("| " + Inline(column.Title) + " ")
+		if rule.WriteString("|---"); column.Numeric {
+			rule.WriteByte(':')
+		}
+	}
+	for _, row := range t.Rows {
+		for _, cell := range row.Cells {
+			body.WriteString("| " + Inline(cell) + " ")
+		}
+		body.WriteString("|\n")
+	}
+	return head.String() + "|\n" + rule.String() + "|\n" + body.String()
+}
+
+// Inline returns text on one line, escaped so that Markdown shows it as it is.
+func Inline(text string) string {
+	runes := []rune(strings.TrimSpace(flat(text)))
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	var out strings.Builder
+	for i, r := range runes {
+		if strings.ContainsRune("\\`*[<|~", r) ||
+			r == '_' && (!inWord(i-1) || !inWord(i+1)) ||
+			r == '&' && (inWord(i+1) || i+1 < len(runes) && runes[i+1] == '#') ||
+			i == 0 && strings.ContainsRune("#>+-=", r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+// Prose returns text as escaped paragraphs that keep their line breaks, or as
+// a code block if its layout matters.
+func Prose(text string) string {
+	text = strings.TrimSpace(Clean(text))
+	if strings.Contains(text, "```") || strings.Contains(text, "\n  ") || strings.Contains(text, "\n\t") {
+		return Fenced(text)
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if lines[i] = Inline(line); lines[i] != "" && i+1 < len(lines) && strings.TrimSpace(lines[i+1]) != "" {
+			lines[i] += "  "
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Fenced returns text in a code block that nothing in it can close.
+func Fenced(text string) string {
+	text = strings.TrimRight(Clean(text), "\n")
+	if text == "" {
+		return ""
+	}
+	longest, run := 2, 0
+	for _, r := range text {
+		if run++; r != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + "text\n" + text + "\n" + fence
+}

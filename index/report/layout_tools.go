@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report/internal/page"
+	"github.com/codexd/codexd/index/report/internal/wording"
+)
+
+func (r Report) toolSections() []page.Section {
+	if r.ToolCalls == 0 {
+		return nil
+	}
+	use := r.ToolUse
+	sections := []page.Section{r.outcomeSection()}
+	if len(use.Failures) > 0 {
+		sections = append(sections, r.failureSection())
+	}
+
+	slow := r.callTable("time", "outcome")
+	for _, call := range use.Slowest {
+		r.addCallRow(slow, call.CallRef, wording.Duration(&call.DurationMS), string(call.Outcome))
+	}
+	repeated := r.callTable("runs", "errors")
+	for _, call := range use.Repeated {
+		r.addCallRow(repeated, call.CallRef, wording.Number(call.Runs), wording.Number(call.Errors))
+	}
+	return append(sections, slices.DeleteFunc(
+		[]page.Section{{Title: "Slowest calls", Table: slow}, {Title: "Most repeated calls", Table: repeated}},
+		func(s page.Section) bool { return len(s.Table.Rows) == 0 })...)
+}
+
+func (r Report) outcomeSection() page.Section {
+	use := r.ToolUse
+	rate := func(n int, share *float64) string {
+		return wording.Number(n) + ", " + wording.Percent(share) + " of calls"
+	}
+	section := page.Section{
+		Title: "Tool use",
+		Facts: []page.Fact{
+			{Label: "Errors", Value: rate(r.ToolErrors, r.ToolErrorRate), Remark: wording.Number(r.BenignErrors) + " benign, such as a search that found nothing"},
+			{Label: "Duplicates", Value: rate(use.Duplicates, use.DuplicateRate), Remark: "equal to an earlier call"},
+			{Label: "Retries", Value: rate(use.Retries, use.RetryRate), Remark: "duplicates of a call that had failed"},
+			{Label: "Loops", Value: fmt.Sprintf("%d stuck, %d failing", use.StuckLoops, use.FailingLoops)},
+		},
+		Table: &page.Table{Columns: slices.Concat([]page.Column{{Title: "tool", Elastic: true}}, numeric("calls", "errors", "benign", "unsettled"))},
+	}
+	most := float64(use.Tools[0].Calls)
+	var tools []ToolCount
+	tools, section.Note = firstOf(use.Tools)
+	for _, t := range tools {
+		section.Table.Rows = append(section.Table.Rows, page.Row{
+			Cells: []string{t.Name, wording.Number(t.Calls), wording.Number(t.Errors), wording.Number(t.BenignErrors), wording.Number(t.Unsettled)},
+			Bar: []page.Segment{
+				{Share: float64(t.Calls-t.Errors-t.Unsettled) / most, Tone: page.Good},
+				{Share: float64(t.Errors-t.BenignErrors) / most, Tone: page.Bad},
+				{Share: float64(t.BenignErrors) / most, Tone: page.Warn},
+				{Share: float64(t.Unsettled) / most, Tone: page.Muted},
+			},
+		})
+	}
+	return section
+}
+
+func (r Report) failureSection() page.Section {
+	failures, more := firstOf(r.ToolUse.Failures)
+	section := page.Section{Title: "Failures, by message", Note: more}
+	for _, f := range failures {
+		details := r.located(f.First.SessionID, page.Fact{Label: "first", Value: f.First.Summary})
+		if f.Sessions > 1 {
+			details[len(details)-1].Value += " and " + wording.Count(f.Sessions-1, "other")
+		}
+		section.Items = append(section.Items, page.Item{Tag: "×" + wording.Number(f.Count), Tone: page.Bad, Headline: f.Message, Details: details})
+	}
+	return section
+}
+
+func (r Report) callTable(figures ...string) *page.Table {
+	table := &page.Table{Columns: append(numeric(figures...), page.Column{Title: "call", Elastic: true})}
+	if len(r.Sessions) > 1 {
+		table.Columns = append(table.Columns, page.Column{Title: "session"})
+	}
+	return table
+}
+
+func (r Report) addCallRow(table *page.Table, call CallRef, figures ...string) {
+	cells := slices.Concat(figures, []string{call.Summary})
+	if len(r.Sessions) > 1 {
+		cells = append(cells, adapter.ShortID(call.SessionID))
+	}
+	table.Rows = append(table.Rows, page.Row{Cells: cells})
+}

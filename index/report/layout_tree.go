@@ -1,0 +1,57 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report/internal/page"
+	"github.com/codexd/codexd/index/report/internal/wording"
+)
+
+// WriteTree draws the nodes that [TreeOf] returned, and marks the one whose id
+// is focus.
+func WriteTree(w io.Writer, nodes []Node, focus string, d Display) error {
+	table := &page.Table{Columns: slices.Concat(
+		[]page.Column{{Title: "  session"}, {Title: "thread", Elastic: true}, {Title: "is"}},
+		numeric("calls", "tokens", "time", "Σ calls", "Σ tokens"))}
+	lastChild := map[adapter.Optional]string{}
+	for _, n := range nodes {
+		lastChild[n.Parent] = n.ID
+	}
+	stems := map[adapter.Optional]string{} // what is drawn to the left of a node's children
+	for _, n := range nodes {
+		branch, stem := "├─ ", "│  "
+		if n.Depth == 0 {
+			branch, stem = "", ""
+		} else if lastChild[n.Parent] == n.ID {
+			branch, stem = "└─ ", "   "
+		}
+		stems[adapter.Optional(n.ID)] = stems[n.Parent] + stem
+
+		row, pointer := page.Row{}, "  "
+		if n.Missing {
+			row.Tone, n.Label = page.Muted, "(no file) "+n.Label
+		}
+		if n.ID == focus {
+			row.Tone, pointer = page.Accent, "› "
+		}
+		row.Cells = []string{
+			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + wording.Line(n.Label), n.Relation,
+			wording.Known(n.ToolCalls), wording.Known(n.OwnTokens), wording.Duration(n.ElapsedMS), "", "",
+		}
+		if n.Rollup.Sessions > 1 {
+			row.Cells[6], row.Cells[7] = wording.Number(n.Rollup.ToolCalls), wording.Known(n.Rollup.OwnTokens)
+		}
+		table.Rows = append(table.Rows, row)
+	}
+
+	all := nodes[0].Rollup
+	note := fmt.Sprintf("%s over %s. Figures are each thread's own; Σ adds those beneath it.",
+		wording.Count(all.Sessions, "thread"), wording.Duration(all.ElapsedMS))
+	if all.Missing > 0 {
+		note += " The sums leave out " + wording.Count(all.Missing, "thread") + " with no file."
+	}
+	return d.write(w, page.Document{Sections: []page.Section{{Table: table}, {Note: note}}})
+}

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report/internal/page"
+)
+
+// WriteTranscript writes the conversation in t as Markdown. It reads context
+// for an ancestor's asks, which it sets apart, and to mark compactions.
+func WriteTranscript(w io.Writer, t adapter.Transcript, d Display) error {
+	blocks := []string{"# " + page.Inline(titleOf(t.Session)), page.Inline(particulars(t.Session, d.Zone))}
+	for _, s := range ancestorAsks(t) {
+		blocks = append(blocks, "## "+speaker(s)+" (inherited)", page.Prose(s.Text))
+	}
+	var current string
+	for _, s := range t.WithContext() {
+		body := transcriptBlocks(s)
+		if body == nil {
+			continue
+		}
+		heading := "## " + speaker(s)
+		if s.RolledBack {
+			heading += " (rolled back)"
+		}
+		if heading != current || s.Prompt != nil {
+			blocks, current = append(blocks, heading), heading
+		}
+		blocks = append(blocks, body...)
+	}
+	return page.WriteBlocks(w, blocks)
+}
+
+func speaker(s adapter.Span) string {
+	switch {
+	case s.Prompt == nil:
+		return "Codex"
+	case s.Prompt.Actor == adapter.ActorAgent:
+		return "Another agent"
+	}
+	return "You"
+}
+
+// transcriptBlocks returns how a span reads, or nil if it is left out.
+func transcriptBlocks(s adapter.Span) []string {
+	switch {
+	case s.Compaction != nil && s.Compaction.Own:
+		return []string{"*Context compacted.*"}
+	case !adapter.IsOwn(s):
+		return nil
+	case adapter.IsAsk(s), s.Type == adapter.TypeReply:
+		return []string{cmp.Or(page.Prose(s.Text), "*No readable text.*")}
+	case s.Prompt != nil:
+		typed := map[adapter.Form]string{adapter.FormShell: "!", adapter.FormGoal: "/goal ", adapter.FormReview: "/review "}
+		if command, ok := typed[s.Prompt.Form]; ok {
+			return []string{page.Fenced(command + s.Text)}
+		}
+	case s.Call != nil:
+		head := fmt.Sprintf("**%s**: %s", page.Inline(s.Call.Name), s.Call.Outcome)
+		if s.Type == adapter.TypeNested {
+			head = "The script called " + head
+		}
+		if code := s.Call.ExitCode; code != nil && *code != 0 {
+			head += fmt.Sprintf(", exit code %d", *code)
+		}
+		return []string{head, page.Fenced(cmp.Or(s.Call.Command, s.Call.Input)), page.Fenced(s.Call.Output)}
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package report
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report/internal/wording"
+)
+
+// pricesDate is when the built-in prices were last checked.
+const pricesDate = "2026-12-25"
+
+// A Price is US dollars per million tokens.
+type Price struct {
+	Input  float64 `json:"input"`
+	Cached float64 `json:"cached_input"`
+	Output float64 `json:"output"`
+}
+
+// Prices holds a user's prices by model. They take precedence over the
+// built-in ones, which the zero value has too.
+type Prices map[string]Price
+
+// published holds OpenAI's API prices at the standard tier, for short contexts.
+var published = Prices{
+	"gpt-5":             {1.25, 0.125, 10},
+	"gpt-5-mini":        {0.25, 0.025, 2},
+	"gpt-5-nano":        {0.05, 0.005, 0.40},
+	"gpt-5-codex":       {1.25, 0.125, 10},
+	"gpt-5.1":           {1.25, 0.125, 10},
+	"gpt-5.1-codex":     {1.25, 0.125, 10},
+	"gpt-5.1-codex-max": {1.25, 0.125, 10},
+	"gpt-5.2":           {1.75, 0.175, 14},
+	"gpt-5.2-codex":     {1.75, 0.175, 14},
+	"gpt-5.3-codex":     {1.75, 0.175, 14},
+	"gpt-5.4":           {2.50, 0.25, 15},
+	"gpt-5.4-mini":      {0.75, 0.075, 4.50},
+	"gpt-5.4-nano":      {0.20, 0.02, 1.25},
+	"gpt-5.5":           {5, 0.50, 30},
+	"gpt-5.6-sol":       {4, 0.40, 20},
+	"gpt-6-astra":       {10, 1, 50},
+	"gpt-6-sol":         {2, 0.20, 10},
+	"gpt-6-luna":        {0.10, 0.01, 0.50},
+	"gpt-6.1-sol":       {2, 0.10, 10},
+	"gpt-6.1-terra":     {1, 0.05, 5},
+	"gpt-6.2-sol":       {2, 0.10, 10},
+}
+
+// of finds a model by its exact name, or as a dated snapshot of one. A name
+// that merely resembles another gets no price.
+func (p Prices) of(model string) (Price, bool) {
+	if price, ok := p[model]; ok {
+		return price, true
+	}
+	if price, ok := published[model]; ok {
+		return price, true
+	}
+	const dated = "-" + time.DateOnly
+	if cut := len(model) - len(dated); cut > 0 {
+		if _, err := time.Parse(dated, model[cut:]); err == nil {
+			return p.of(model[:cut])
+		}
+	}
+	return Price{}, false
+}
+
+// Spend is own tokens, their parts and their estimated cost. Each is null when
+// unknown. Cached is part of input, and reasoning part of output.
+type Spend struct {
+	OwnTokens       *int64 `json:"own_tokens"`
+	InputTokens     *int64 `json:"input_tokens"`
+	CachedTokens    *int64 `json:"cached_input_tokens"`
+	OutputTokens    *int64 `json:"output_tokens"`
+	ReasoningTokens *int64 `json:"reasoning_tokens"`
+	// CostUSD covers all but UnpricedTokens, whose models have no price.
+	CostUSD        *float64 `json:"cost_usd"`
+	UnpricedTokens int64    `json:"unpriced_tokens"`
+}
+
+// ledger holds usage by model, since that decides the price.
+type ledger map[string]*adapter.Usage
+
+func (l ledger) add(model string, u *adapter.Usage) {
+	if u != nil {
+		l[model] = adapter.AddUsage(l[model], u)
+	}
+}
+
+func (l ledger) spend(prices Prices) Spend {
+	var spend Spend
+	var sum *adapter.Usage
+	var microdollars int64 // whole, so that the order of adding cannot matter
+	for model, u := range l {
+		sum = adapter.AddUsage(sum, u)
+		price, ok := prices.of(model)
+		if !ok {
+			spend.UnpricedTokens += u.Total()
+			continue
+		}
+		var cached int64
+		if u.Cached != nil {
+			cached = min(*u.Cached, u.Input)
+		}
+		microdollars += int64(float64(u.Input-cached)*price.Input + float64(cached)*price.Cached + float64(u.Output)*price.Output + 0.5)
+		spend.CostUSD = new(float64(microdollars) / 1e6)
+	}
+	if sum != nil {
+		spend.OwnTokens, spend.InputTokens, spend.OutputTokens = new(sum.Total()), new(sum.Input), new(sum.Output)
+		spend.CachedTokens, spend.ReasoningTokens = sum.Cached, sum.Reasoning
+	}
+	return spend
+}
+
+// cost returns the estimate in words. A plus sign marks one that leaves out
+// unpriced tokens.
+func (s Spend) cost() string {
+	if s.CostUSD == nil {
+		return wording.Unknown
+	}
+	text := fmt.Sprintf("$%.2f", *s.CostUSD)
+	if *s.CostUSD > 0 && *s.CostUSD < 0.005 {
+		text = "<$0.01"
+	}
+	if s.UnpricedTokens > 0 {
+		text += "+"
+	}
+	return text
+}
+
+func (s Spend) costRemark() string {
+	switch {
+	case s.UnpricedTokens > 0:
+		return wording.Number(s.UnpricedTokens) + " tokens have no price"
+	case s.CostUSD != nil:
+		return "at API prices"
+	}
+	return ""
+}

@@ -1,0 +1,112 @@
+package report_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report"
+)
+
+func scoped(t adapter.Transcript, text string) (adapter.Transcript, error) {
+	scope, err := report.ParseScope(text)
+	if err != nil {
+		return t, err
+	}
+	return scope.Apply(t)
+}
+
+func conversation(t adapter.Transcript) []string {
+	return each(report.TrajectoryOf(t).Messages, func(m report.Message) string {
+		text := m.Role + " " + m.Content
+		for _, call := range m.ToolCalls {
+			text += "→" + call.Function.Arguments
+		}
+		if m.Inherited {
+			text += " (inherited)"
+		}
+		return text
+	})
+}
+
+func TestScopeReportsTheCounterAtItsEnd(t *testing.T) {
+	s := newScript("s").ask("one").run("make", adapter.OutcomeFailed, "no").spend(1000, 1000)
+	firstAt := s.counter.At
+	s.ask("two").spawn("child", "/root/scan").spend(4000, 5000)
+	secondAt := s.counter.At
+	whole := s.compact("one", "two").transcript()
+
+	for _, c := range []struct {
+		scope                  string
+		total, own             int64
+		at                     adapter.Instant
+		subject                string
+		errors, spawns, copies int
+	}{
+		{"turn=t1", 1000, 1000, firstAt, "one", 1, 0, 0},
+		{"turn=1", 1000, 1000, firstAt, "one", 1, 0, 0},
+		{"latest", 5000, 4000, secondAt, "two", 0, 1, 1},
+		{"all", 5000, 5000, secondAt, "one", 1, 1, 3},
+	} {
+		part, err := scoped(whole, c.scope)
+		if err != nil {
+			t.Fatal(err)
+		}
+		root, row := part.Records(0)[0].Attributes, part.Session
+		same(t, c.scope,
+			[]any{
+				root.Get(adapter.AttrTotalTokens), root.Get(adapter.AttrOwnTokens), root.Get(adapter.AttrTotalTokensAsOf),
+				root.Get(adapter.AttrInheritedSpanCount), string(row.Subject), row.ToolErrors, row.Subagents,
+			},
+			[]any{c.total, c.own, c.at.Time().Format("2006-01-02T15:04:05Z"), int64(c.copies), c.subject, c.errors, c.spawns})
+	}
+}
+
+func TestScopeCarriesEachEarlierAskOnce(t *testing.T) {
+	s := newScript("s").inherit("old").ask("again").ask("again").ask("dropped").rollBack().compact("old", "again").ask("now").reply("done")
+	part, err := scoped(s.ask("undone").rollBack().transcript(), "latest")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "context", each(slices.DeleteFunc(part.WithContext(), adapter.IsOwn), func(s adapter.Span) string { return fmt.Sprint(s.Inherited, " ", s.Text) }),
+		[]string{"pre-task-prefix old", "pre-task-prefix again", "compacted summary"})
+	same(t, "conversation", conversation(part), []string{"user old (inherited)", "user again (inherited)", "user now", "assistant done"})
+	same(t, "compactions", part.Session.Compactions, 0)
+}
+
+func TestBadScopeSaysWhatToGive(t *testing.T) {
+	whole := newScript("s").ask("one").ask("two").transcript()
+	for scope, hint := range map[string]string{"": "latest", "turn=": "latest", "first": "latest", "turn=3": "1 to 2", "turn=x": "1 to 2"} {
+		if _, err := scoped(whole, scope); err == nil || !strings.Contains(err.Error(), hint) {
+			t.Errorf("scope %q: got %v, want an error with %q", scope, err, hint)
+		}
+	}
+}
+
+func TestTrajectoryHasEachTurnOnce(t *testing.T) {
+	s := newScript("s").ask("one").add(prompt("<environment_context>", adapter.ActorInjected, "")).
+		reply("looking").run("ls", adapter.OutcomeOK, "a.go").run("pwd", adapter.OutcomeOK, "/").reply("done").
+		ask("two").compact("one", "two", "t…9 tokens truncated…o").
+		ask("mistake").reply("oops").rollBack().
+		ask("one").run("sleep 9", adapter.OutcomeRunning, "")
+	same(t, "messages", conversation(s.transcript()), []string{
+		"user one", "assistant looking→ls", "tool a.go", "assistant →pwd", "tool /", "assistant done",
+		"user two", "user one", "assistant →sleep 9",
+	})
+}
+
+func TestTrajectoryOfAForkBeginsWithItsAncestors(t *testing.T) {
+	s := newScript("s").inherit("first").ask("mine").compact("known only here", "mine", "mi…9 tokens truncated…ne")
+	same(t, "messages", conversation(s.transcript()), []string{"user first (inherited)", "user known only here (inherited)", "user mine"})
+}
+
+func TestRedactMasksACopy(t *testing.T) {
+	secret := "ghp_" + strings.Repeat("a1", 18)
+	whole := newScript("s").ask(strings.Repeat("x ", 92)+secret).run("echo "+secret, adapter.OutcomeOK, secret).transcript()
+	masked, _ := report.Redact(whole).MarshalJSON()
+	original, _ := whole.MarshalJSON()
+	same(t, "secrets left", strings.Count(string(masked), "ghp_"), 0)
+	same(t, "secrets in the original", strings.Count(string(original), "ghp_"), 5)
+}

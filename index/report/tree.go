@@ -1,0 +1,165 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// A Node is one thread in a family of forks and subagents.
+type Node struct {
+	ID     string           `json:"id"`
+	Parent adapter.Optional `json:"parent"`
+	// Relation is root, fork, or a child's source: subagent, review or guardian.
+	Relation string           `json:"relation"`
+	Label    string           `json:"label"` // its agent path, name or subject
+	Depth    int              `json:"depth"`
+	Subject  adapter.Optional `json:"subject"`
+	// Missing is true for a thread that is known only because a relative names
+	// it. Its counts are null, and its times are those that its parent saw.
+	Missing bool `json:"missing"`
+
+	StartedAt  *time.Time `json:"started_at"`
+	EndedAt    *time.Time `json:"ended_at"`
+	ElapsedMS  *int64     `json:"elapsed_ms"`
+	ToolCalls  *int       `json:"tool_calls"`
+	ToolErrors *int       `json:"tool_errors"`
+	OwnTokens  *int64     `json:"own_tokens"`
+	Rollup     Rollup     `json:"rollup"`
+}
+
+// A Rollup adds up a node and all beneath it.
+type Rollup struct {
+	Sessions   int    `json:"sessions"`
+	Missing    int    `json:"missing"` // sessions whose work is unknown, and so left out
+	ToolCalls  int    `json:"tool_calls"`
+	ToolErrors int    `json:"tool_errors"`
+	OwnTokens  *int64 `json:"own_tokens"`
+	// ElapsedMS runs from the first start to the last end, as children overlap.
+	ElapsedMS *int64 `json:"elapsed_ms"`
+}
+
+// TreeOf returns the whole family of the session with the given id, parents
+// before their children. It asks load for each member that spawned subagents,
+// and reads their lifecycle spans to find children that sessions lacks.
+func TreeOf(id string, sessions []adapter.Session, load func(id string) (adapter.Transcript, error)) ([]Node, error) {
+	f := family{load: load, rows: map[string]adapter.Session{}, children: map[string][]Node{}, placed: map[string]bool{}}
+	for _, s := range sessions {
+		f.rows[s.ID] = s
+		if parent := parentOf(s); parent != "" {
+			f.children[parent] = append(f.children[parent], nodeOf(s))
+		}
+	}
+	for seen := map[string]bool{}; parentOf(f.rows[id]) != "" && !seen[id]; id = parentOf(f.rows[id]) {
+		seen[id] = true
+	}
+	root := Node{ID: id, Label: adapter.ShortID(id), Missing: true}
+	if s, ok := f.rows[id]; ok {
+		root = nodeOf(s)
+	}
+	root.Relation = "root"
+	_, err := f.place(root)
+	return f.nodes, err
+}
+
+type family struct {
+	load     func(id string) (adapter.Transcript, error)
+	rows     map[string]adapter.Session
+	children map[string][]Node
+	placed   map[string]bool // guards against files that name each other as parent
+	nodes    []Node
+}
+
+func parentOf(s adapter.Session) string { return string(cmp.Or(s.ParentID, s.ForkedFromID)) }
+
+func nodeOf(s adapter.Session) Node {
+	n := Node{
+		ID: s.ID, Relation: "fork", Subject: s.Subject,
+		Label:     string(cmp.Or(s.AgentPath, s.Name, s.AgentName, s.Subject, adapter.Optional(adapter.ShortID(s.ID)))),
+		StartedAt: s.StartedAt, EndedAt: s.EndedAt, ToolCalls: new(s.ToolCalls), ToolErrors: new(s.ToolErrors), OwnTokens: s.OwnTokens,
+	}
+	if s.Child || s.ParentID != "" {
+		n.Relation = string(cmp.Or(s.Source, "subagent"))
+	}
+	return n
+}
+
+// place appends n and its descendants, and returns their tally.
+func (f *family) place(n Node) (adapter.Tally, error) {
+	at := len(f.nodes)
+	f.placed[n.ID] = true
+	n.ElapsedMS = elapsed(n.StartedAt, n.EndedAt)
+	f.nodes = append(f.nodes, n)
+
+	sum := n.tally()
+	children, err := f.childrenOf(n.ID)
+	if err != nil {
+		return sum, err
+	}
+	for _, child := range children {
+		if f.placed[child.ID] {
+			continue
+		}
+		child.Parent, child.Depth = adapter.Optional(n.ID), n.Depth+1
+		below, err := f.place(child)
+		if err != nil {
+			return sum, err
+		}
+		sum.Merge(below)
+	}
+
+	rollup := Rollup{
+		Sessions: len(f.nodes) - at, ToolCalls: sum.ToolCalls, ToolErrors: sum.ToolErrors,
+		OwnTokens: sum.OwnTokens(), ElapsedMS: elapsed(sum.Start.OrNil(), sum.End.OrNil()),
+	}
+	for _, member := range f.nodes[at:] {
+		if member.Missing {
+			rollup.Missing++
+		}
+	}
+	f.nodes[at].Rollup = rollup
+	return sum, nil
+}
+
+func (n Node) tally() adapter.Tally {
+	t := adapter.Tally{Start: instant(n.StartedAt), End: instant(n.EndedAt)}
+	if !n.Missing {
+		t.ToolCalls, t.ToolErrors = *n.ToolCalls, *n.ToolErrors
+	}
+	if n.OwnTokens != nil {
+		t.Usage = &adapter.Usage{Input: *n.OwnTokens} // a row has only the total
+	}
+	return t
+}
+
+func instant(t *time.Time) adapter.Instant { return adapter.InstantOf(*cmp.Or(t, &time.Time{})) }
+
+func (f *family) childrenOf(id string) ([]Node, error) {
+	children := f.children[id]
+	if f.rows[id].Subagents > 0 {
+		t, err := f.load(id)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range t.WithContext() {
+			if !adapter.IsSynthesized(s) {
+				continue
+			}
+			child := s.Subagent
+			if row, stored := f.rows[child.ThreadID]; !stored {
+				children = append(children, Node{
+					ID: child.ThreadID, Relation: "subagent", Missing: true, StartedAt: s.Start.OrNil(), EndedAt: s.End.OrNil(),
+					Label: cmp.Or(child.Path, child.Nickname, child.Role, adapter.ShortID(child.ThreadID)),
+				})
+			} else if parentOf(row) == "" {
+				children = append(children, nodeOf(row))
+			}
+		}
+	}
+	slices.SortFunc(children, func(a, b Node) int {
+		return cmp.Or(cmp.Compare(instant(a.StartedAt), instant(b.StartedAt)), cmp.Compare(a.ID, b.ID))
+	})
+	return children, nil
+}

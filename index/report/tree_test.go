@@ -1,0 +1,59 @@
+package report_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report"
+)
+
+func treeOf(id string, transcripts ...adapter.Transcript) []report.Node {
+	var rows []adapter.Session
+	byID := map[string]adapter.Transcript{}
+	for _, t := range transcripts {
+		rows, byID[t.Session.ID] = append(rows, t.Session), t
+	}
+	nodes, _ := report.TreeOf(id, rows, func(id string) (adapter.Transcript, error) { return byID[id], nil })
+	return nodes
+}
+
+func kinship(nodes []report.Node) []string {
+	return each(nodes, func(n report.Node) string { return fmt.Sprintf("%s %s of %s", n.ID, n.Relation, n.Parent) })
+}
+
+func TestTreeHoldsTheWholeFamily(t *testing.T) {
+	root := newScript("parent").ask("plan").spawn("scan", "/root/scan").spawn("lost", "/root/lost").spend(1000, 1000)
+	scan := newScript("scan").inherit("plan").ask("look").run("ls", ok, "").spend(300, 300)
+	scan.session.Child, scan.session.Source, scan.session.ParentID, scan.session.AgentPath = true, "subagent", "parent", "/root/scan"
+	fork := newScript("twin").inherit("plan").ask("again").spend(200, 1200)
+
+	nodes := treeOf("scan", root.transcript(), scan.transcript(), fork.transcript(), newScript("stranger").transcript())
+	same(t, "family", kinship(nodes), []string{"parent root of ", "scan subagent of parent", "twin fork of parent", "lost subagent of parent"})
+	same(t, "roll-up", nodes[0].Rollup, report.Rollup{Sessions: 4, Missing: 1, ToolCalls: 3, OwnTokens: new(int64(1500)), ElapsedMS: new(int64(6000))})
+
+	var out strings.Builder
+	if err := report.WriteTree(&out, nodes, "scan", utc); err != nil {
+		t.Fatal(err)
+	}
+	same(t, "drawing", strings.Split(out.String(), "\n")[:5], []string{
+		"  session  thread                   is        calls  tokens  time  Σ calls  Σ tokens",
+		"  parent   plan                     root          2   1,000  6.0s        3     1,500",
+		"› scan     ├─ /root/scan            subagent      1     300  3.0s",
+		"  twin     ├─ again                 fork          0     200  2.0s",
+		"  lost     └─ (no file) /root/lost  subagent      –       –   0ms",
+	})
+}
+
+func TestTreeJoinsForksOfAMissingParent(t *testing.T) {
+	nodes := treeOf("b", newScript("a").inherit("x").transcript(), newScript("b").inherit("x").transcript())
+	same(t, "family", kinship(nodes), []string{"parent root of ", "a fork of parent", "b fork of parent"})
+	same(t, "the root is missing", nodes[0].Missing, true)
+}
+
+func TestTreeEndsWhenParentsFormALoop(t *testing.T) {
+	a, b := newScript("a"), newScript("b")
+	a.session.ForkedFromID, b.session.ForkedFromID = "b", "a"
+	same(t, "family", kinship(treeOf("a", a.transcript(), b.transcript())), []string{"a root of ", "b fork of a"})
+}
