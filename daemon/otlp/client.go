@@ -1,0 +1,159 @@
+package otlp
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// A Result counts the spans that a receiver has answered for.
+type Result struct {
+	Accepted int64 `json:"accepted"`
+	// Rejected spans were refused for good, and are not sent again.
+	Rejected int64 `json:"rejected"`
+	// Message is the receiver's last reason or warning.
+	Message string `json:"message,omitempty"`
+}
+
+// Add adds a later result to r.
+func (r *Result) Add(later Result) {
+	r.Accepted += later.Accepted
+	r.Rejected += later.Rejected
+	if later.Message != "" {
+		r.Message = later.Message
+	}
+}
+
+// A Client sends spans to one receiver.
+type Client struct {
+	// Patience is how long one request is retried. Zero means for ever.
+	Patience time.Duration
+	// OnRetry, if set, is told of each failure that will be retried.
+	OnRetry func(err error, wait time.Duration)
+
+	settings  settings
+	encoder   *Encoder
+	http      *http.Client
+	firstWait time.Duration
+}
+
+// NewClient returns a Client for the receiver that config and the environment
+// describe. It makes no request.
+func NewClient(config Config) (*Client, error) {
+	settings, err := config.resolve()
+	if err != nil {
+		return nil, err
+	}
+	encoder, err := NewEncoder(config.Text)
+	if err != nil {
+		return nil, err
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig = settings.tls
+	return &Client{
+		settings: settings, encoder: encoder, firstWait: backoff.DefaultInitialInterval,
+		http: &http.Client{
+			Transport: transport, Timeout: settings.timeout,
+			// Session text goes to the address given, and nowhere else.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
+}
+
+// Endpoint returns the receiver's address without any credentials in it.
+func (c *Client) Endpoint() string {
+	address := c.settings.url
+	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+}
+
+// Send delivers records. After an error, the result covers those that went
+// before it.
+func (c *Client) Send(ctx context.Context, records []adapter.Record) (Result, error) {
+	var total Result
+	for _, batch := range batches(records) {
+		result, err := c.deliver(ctx, batch)
+		if total.Add(result); err != nil {
+			return total, fmt.Errorf("send spans to %s: %w", c.Endpoint(), err)
+		}
+	}
+	return total, nil
+}
+
+// deliver sends one request's worth, in halves if the receiver finds it too large.
+func (c *Client) deliver(ctx context.Context, batch []adapter.Record) (Result, error) {
+	body, err := c.encode(batch)
+	if err != nil {
+		return Result{}, err
+	}
+	waits := backoff.NewExponentialBackOff()
+	waits.InitialInterval, waits.MaxInterval = c.firstWait, 30*time.Second
+	result, err := backoff.Retry(ctx, func() (Result, error) { return c.post(ctx, body, int64(len(batch))) },
+		backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(c.Patience), backoff.WithNotify(c.OnRetry))
+	if !errors.Is(err, errTooLarge) {
+		return result, err
+	}
+	if len(batch) == 1 {
+		return Result{Rejected: 1, Message: errTooLarge.Error()}, nil
+	}
+	half := len(batch) / 2
+	if result, err = c.deliver(ctx, batch[:half]); err != nil {
+		return result, err
+	}
+	rest, err := c.deliver(ctx, batch[half:])
+	result.Add(rest)
+	return result, err
+}
+
+func (c *Client) encode(batch []adapter.Record) ([]byte, error) {
+	var marshaler ptrace.Marshaler = &ptrace.ProtoMarshaler{}
+	if c.settings.json {
+		marshaler = &ptrace.JSONMarshaler{}
+	}
+	body, err := marshaler.MarshalTraces(c.encoder.traces(batch))
+	if err != nil || !c.settings.gzip {
+		return body, err
+	}
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	_, err = zipper.Write(body)
+	err = errors.Join(err, zipper.Close())
+	return packed.Bytes(), err
+}
+
+// post makes one attempt. An error that must not be retried is permanent.
+func (c *Client) post(ctx context.Context, body []byte, spans int64) (Result, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.settings.url.String(), bytes.NewReader(body))
+	if err != nil {
+		return Result{}, backoff.Permanent(err)
+	}
+	request.Header = c.settings.headers.Clone()
+	request.Header.Set("User-Agent", "codexd")
+	request.Header.Set("Content-Type", typeProtobuf)
+	if c.settings.json {
+		request.Header.Set("Content-Type", typeJSON)
+	}
+	if c.settings.gzip {
+		request.Header.Set("Content-Encoding", "gzip")
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		err = errors.Unwrap(err) // the wrapper repeats the URL, with its query
+		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+			return Result{}, backoff.Permanent(fmt.Errorf("%w; name its authority in OTEL_EXPORTER_OTLP_CERTIFICATE", err))
+		}
+		return Result{}, err
+	}
+	defer response.Body.Close()
+	return interpret(response, spans)
+}
