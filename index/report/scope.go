@@ -19,12 +19,11 @@ type Scope struct {
 // ParseScope reads "all", "latest" or "turn=ID". A turn's number, from 1, may
 // stand for its id.
 func ParseScope(text string) (Scope, error) {
-	turn, isTurn := strings.CutPrefix(text, "turn=")
-	if text == "all" || text == "latest" || isTurn && turn != "" {
-		if !isTurn {
-			turn = ""
-		}
-		return Scope{latest: text == "latest", turn: turn}, nil
+	if turn, found := strings.CutPrefix(text, "turn="); found && turn != "" {
+		return Scope{turn: turn}, nil
+	}
+	if text == "all" || text == "latest" {
+		return Scope{latest: text == "latest"}, nil
 	}
 	return Scope{}, fmt.Errorf("unknown scope %q; use all, latest or turn=ID", text)
 }
@@ -129,16 +128,11 @@ func narrow(spans []adapter.Span, turn string) []adapter.Span {
 	return kept
 }
 
-// counterAfter returns the last reading of the counter up to the end of turn.
+// counterAfter returns the counter as it stood at the end of turn.
 func counterAfter(own []adapter.Span, turn string) *adapter.Snapshot {
-	var counter *adapter.Snapshot
-	for _, s := range own {
-		if s.Turn == nil {
-			continue
-		}
-		counter = cmp.Or(s.Turn.Counter, counter)
-		if s.TurnID == turn {
-			return counter
+	for _, s := range slices.Backward(own) {
+		if s.Turn != nil && s.TurnID == turn {
+			return s.Turn.Counter
 		}
 	}
 	return nil

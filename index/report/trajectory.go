@@ -2,9 +2,9 @@ package report
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
 )
 
 // A Trajectory is a session as a list of chat messages.
@@ -94,7 +94,7 @@ func ancestorAsks(t adapter.Transcript) []adapter.Span {
 			continue
 		}
 		if s.Inherited == adapter.FromCompaction &&
-			(t.Session.ForkedFromID == "" || own[s.Text] || strings.Contains(s.Text, " tokens truncated…")) {
+			(t.Session.ForkedFromID == "" || own[s.Text] || codex.IsShortened(s.Text)) {
 			continue
 		}
 		seen[s.Text] = true
