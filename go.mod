@@ -26,6 +26,7 @@ require (
 	golang.org/x/text v0.37.0
 	gopkg.in/natefinch/lumberjack.v2 v2.2.1
 	mvdan.cc/sh/v3 v3.15.0
+	pgregory.net/rapid v1.3.0
 )
 
 require (

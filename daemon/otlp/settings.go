@@ -24,6 +24,17 @@ type Config struct {
 	Endpoint string            `toml:"endpoint"`
 	Headers  map[string]string `toml:"headers"`
 	Text     Text              `toml:"text"`
+	// QuietAfter is how long a session must write nothing, such as "10m", before
+	// its root and its other growing spans are sent.
+	QuietAfter string `toml:"quiet_after"`
+}
+
+func (c Config) quiet() (time.Duration, error) {
+	quiet, err := time.ParseDuration(cmp.Or(c.QuietAfter, "10m"))
+	if err != nil || quiet <= 0 {
+		return 0, fmt.Errorf("otlp.quiet_after is %q; give a length of time such as 10m", c.QuietAfter)
+	}
+	return quiet, nil
 }
 
 // On reports whether the daemon is to export.

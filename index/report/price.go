@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -13,14 +14,27 @@ const pricesDate = "2026-12-25"
 
 // A Price is US dollars per million tokens.
 type Price struct {
-	Input  float64 `json:"input"`
-	Cached float64 `json:"cached_input"`
-	Output float64 `json:"output"`
+	Input float64 `json:"input" toml:"input"`
+	// Cached is for input read from the cache. Zero means the same as Input.
+	Cached float64 `json:"cached_input" toml:"cached_input"`
+	Output float64 `json:"output" toml:"output"`
 }
 
 // Prices holds a user's prices by model. They take precedence over the
 // built-in ones, which the zero value has too.
 type Prices map[string]Price
+
+// Validate returns an error if a price is not a plausible sum of money.
+func (p Prices) Validate() error {
+	for model, price := range p {
+		for _, dollars := range []float64{price.Input, price.Cached, price.Output} {
+			if plausible := dollars >= 0 && dollars < 1e6; !plausible {
+				return fmt.Errorf("prices.%q has %v; give US dollars per million tokens", model, dollars)
+			}
+		}
+	}
+	return nil
+}
 
 // published holds OpenAI's API prices at the standard tier, for short contexts.
 var published = Prices{
@@ -102,7 +116,7 @@ func (l ledger) spend(prices Prices) Spend {
 		if u.Cached != nil {
 			cached = min(*u.Cached, u.Input)
 		}
-		microdollars += int64(float64(u.Input-cached)*price.Input + float64(cached)*price.Cached + float64(u.Output)*price.Output + 0.5)
+		microdollars += int64(float64(u.Input-cached)*price.Input + float64(cached)*cmp.Or(price.Cached, price.Input) + float64(u.Output)*price.Output + 0.5)
 		spend.CostUSD = new(float64(microdollars) / 1e6)
 	}
 	if sum != nil {

@@ -1,0 +1,158 @@
+package otlp
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index"
+)
+
+// A run is an [Exporter] at work on one store.
+type run struct {
+	*Exporter
+	store *index.Store
+	scope index.Scope
+
+	cursor
+	dirty   bool
+	savedAt time.Time
+}
+
+// A load is records to send, and what to note in the cursor once they are sent.
+// It is read in one transaction, which ends before the network is touched.
+type load struct {
+	records []adapter.Record
+	stamp   uint64
+	due     map[string]adapter.Instant
+	settled []string
+}
+
+// catchUp sends until nothing is left that is ready.
+func (r *run) catchUp(ctx context.Context) error {
+	for ctx.Err() == nil {
+		next := load{stamp: r.Stamp, due: map[string]adapter.Instant{}}
+		err := r.store.Read(r.scope, func(view *index.View) error {
+			if r.readChanges(view, &next); next.stamp == r.Stamp {
+				r.readQuiet(view, &next)
+			}
+			return nil
+		})
+		if err != nil || next.stamp == r.Stamp && len(next.settled) == 0 {
+			return err
+		}
+		if err := r.deliver(ctx, next); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// growing reports whether s may yet change, or is context, which depends on
+// other files.
+func growing(s adapter.Span) bool {
+	if s.Turn != nil { // older releases never say that a turn has ended
+		return s.Turn.Outcome == adapter.OutcomeRunning || s.Turn.Outcome == adapter.OutcomeUnknown
+	}
+	return !adapter.IsOwn(s) || s.Call != nil && s.Call.Open
+}
+
+func (r *run) readChanges(view *index.View, next *load) {
+	now := time.Now()
+	at := map[string]int{} // where each span is among the records
+	for change := range view.Changes(r.Stamp) {
+		next.stamp = change.Stamp
+		session, file := change.Source()
+		if session == nil {
+			continue
+		}
+		for _, s := range change.Spans() {
+			if earlier, revised := at[s.ID()]; revised {
+				next.records[earlier] = adapter.Record{}
+			}
+			if !growing(s) {
+				s.RolledBack = session.RolledBack(file, s.Step, s.Offset)
+				at[s.ID()] = len(next.records)
+				next.records = append(next.records, Timed(session.Session, []adapter.Record{session.Record(s)})...)
+			}
+		}
+		// An old session is quiet already, but its ancestors may be stored after it.
+		wait := min(max(r.quiet-now.Sub(change.Latest.Time()), time.Minute), r.quiet)
+		next.due[session.ID] = adapter.InstantOf(now.Add(wait))
+		if len(next.records) >= requestSpans {
+			break
+		}
+	}
+	next.records = slices.DeleteFunc(next.records, func(r adapter.Record) bool { return r.SpanID == "" })
+}
+
+func (r *run) readQuiet(view *index.View, next *load) {
+	now := adapter.InstantOf(time.Now())
+	for id, due := range r.Due {
+		if due > now {
+			continue
+		}
+		next.settled = append(next.settled, id)
+		if session := view.Session(id); session != nil {
+			next.records = append(next.records, heldBack(view.Transcript(session))...)
+		}
+		if len(next.records) >= requestSpans {
+			return
+		}
+	}
+}
+
+// heldBack returns the records of t that were not sent as they were stored.
+func heldBack(t adapter.Transcript) []adapter.Record {
+	spans := slices.DeleteFunc(t.WithContext(), func(s adapter.Span) bool { return !growing(s) })
+	return Timed(t.Session, adapter.NewTranscript(t.Session, t.Counter, spans).Records(adapter.DefaultInheritedLimit))
+}
+
+func (r *run) deliver(ctx context.Context, next load) error {
+	result, err := r.client.Send(ctx, next.records)
+	if err != nil {
+		return err
+	}
+	if result.Rejected > 0 {
+		// The receiver's reason may quote a span, so it is not logged.
+		r.log.Warn("the receiver rejected spans; `codexd status` says why", "spans", result.Rejected)
+	}
+	if r.Add(result); len(next.records) > 0 {
+		r.SentAt = adapter.InstantOf(time.Now())
+	}
+	r.Stamp, r.dirty = next.stamp, true
+	maps.Copy(r.Due, next.due)
+	for _, id := range next.settled {
+		delete(r.Due, id)
+	}
+	r.publish()
+	if time.Since(r.savedAt) < r.gather {
+		return nil
+	}
+	return r.save()
+}
+
+func (r *run) save() error {
+	if !r.dirty {
+		return nil
+	}
+	err := r.cursor.save(r.path)
+	r.dirty, r.savedAt = err != nil, time.Now()
+	return err
+}
+
+func (r *run) publish() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.health = Health{Endpoint: r.health.Endpoint, Result: r.Result, Held: len(r.Due), SentAt: r.SentAt.OrNil(), stamp: r.Stamp}
+}
+
+// nextDue returns a channel that fires when a session goes quiet, or nil.
+func (r *run) nextDue() <-chan time.Time {
+	if len(r.Due) == 0 {
+		return nil
+	}
+	return time.After(time.Until(slices.Min(slices.Collect(maps.Values(r.Due))).Time()))
+}

@@ -1,0 +1,149 @@
+// Package bundle writes everything known of one session into a folder that can
+// be checked, archived or handed to somebody else.
+package bundle
+
+import (
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/report"
+)
+
+// ManifestName is the file that lists the others. It is written last, so a
+// folder that has one is complete.
+const ManifestName = "manifest.json"
+
+// A Manifest says what a bundle holds, and what it lacks.
+type Manifest struct {
+	Session   string     `json:"session"`
+	StartedAt *time.Time `json:"started_at"`
+	EndedAt   *time.Time `json:"ended_at"`
+	Files     []File     `json:"files"`
+	Absent    []Absence  `json:"absent"`
+}
+
+// A File is one that was written.
+type File struct {
+	Path   string `json:"path"` // within the bundle, with forward slashes
+	Role   string `json:"role"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+// An Absence is something that belongs in the bundle and could not be had.
+type Absence struct {
+	Path   string `json:"path"`
+	Role   string `json:"role"`
+	Reason string `json:"reason"`
+}
+
+// Contents is what a bundle is made from.
+type Contents struct {
+	Transcript adapter.Transcript
+	Findings   []report.Finding
+	Prices     report.Prices
+	Rollouts   []Rollout
+}
+
+// Write fills dir, which must be empty or new, with files private to their owner.
+// What cannot be read is noted in the manifest; what cannot be written is an error.
+func Write(ctx context.Context, dir string, c Contents) (Manifest, error) {
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return Manifest{}, fmt.Errorf("%s is not empty; give a new folder", dir)
+	}
+	session := c.Transcript.Session
+	b := &folder{dir: dir, Manifest: Manifest{
+		Session: session.ID, StartedAt: session.StartedAt, EndedAt: session.EndedAt, Absent: []Absence{},
+	}}
+	for _, rollout := range c.Rollouts {
+		b.add(rollout.place(), rollout.role(), rollout.copy)
+	}
+
+	builder := report.NewBuilder(c.Prices)
+	builder.Add(c.Transcript, c.Findings)
+	r, display := builder.Report(), report.Display{Zone: time.UTC}
+	b.add("spans.jsonl", "spans", jsonLines(c.Transcript.Records(0)...))
+	b.add("evidence.json", "evidence", jsonLines(report.EvidenceOf(c.Transcript, c.Findings)))
+	b.add("report.md", "report", func(w io.Writer) error { return r.WriteMarkdown(w, display) })
+	b.add("report.html", "report", func(w io.Writer) error { return r.WriteHTML(w, display) })
+	b.add("git-log.txt", "git-log", func(w io.Writer) error { return gitLog(ctx, w, session) })
+
+	manifest := b.Manifest
+	b.add(ManifestName, "manifest", func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return errors.Join(ctx.Err(), encoder.Encode(manifest))
+	})
+	return manifest, b.err
+}
+
+// An unavailable is the reason why something cannot go in the bundle.
+type unavailable string
+
+func (u unavailable) Error() string { return string(u) }
+
+// A folder keeps its first error, and writes nothing after it.
+type folder struct {
+	Manifest
+	dir string
+	err error
+}
+
+func (b *folder) add(name, role string, fill func(io.Writer) error) {
+	if b.err != nil {
+		return
+	}
+	size, sum, err := create(filepath.Join(b.dir, filepath.FromSlash(name)), fill)
+	if reason, ok := errors.AsType[unavailable](err); ok {
+		b.Absent = append(b.Absent, Absence{name, role, string(reason)})
+	} else if err != nil {
+		b.err = fmt.Errorf("write the bundle: %w", err)
+	} else {
+		b.Files = append(b.Files, File{name, role, size, sum})
+	}
+}
+
+// create writes a whole file, or leaves none.
+func create(path string, fill func(io.Writer) error) (size int64, sum string, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return 0, "", err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return 0, "", err
+	}
+	hash := sha256.New()
+	out := bufio.NewWriter(io.MultiWriter(file, hash))
+	err = fill(out)
+	if failure := out.Flush(); failure != nil {
+		err = failure // it is what made fill fail, if that did
+	}
+	size, seekErr := file.Seek(0, io.SeekCurrent)
+	if err = errors.Join(err, seekErr, file.Close()); err != nil {
+		return 0, "", errors.Join(err, os.Remove(path))
+	}
+	return size, hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+func jsonLines[T any](values ...T) func(io.Writer) error {
+	return func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		for _, value := range values {
+			if err := encoder.Encode(value); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,42 @@
+package report
+
+import (
+	"sort"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// A Calendar is a time zone in a form that can be sent to the daemon, whose own
+// zone may differ from its client's. The zero value is UTC.
+type Calendar []Offset
+
+// An Offset is how far a zone is east of UTC, from some moment on.
+type Offset struct {
+	From    adapter.Instant `json:"from"`
+	Seconds int             `json:"seconds"`
+}
+
+// CalendarOf returns zone's offsets from before Codex's first release until a
+// year after now.
+func CalendarOf(zone *time.Location, now time.Time) Calendar {
+	var c Calendar
+	for t := time.Date(2025, 1, 1, 0, 0, 0, 0, zone); !t.IsZero() && t.Before(now.AddDate(1, 0, 0)); _, t = t.ZoneBounds() {
+		_, seconds := t.Zone()
+		c = append(c, Offset{adapter.InstantOf(t), seconds})
+	}
+	return c
+}
+
+// day returns the local date of a moment, or "" if that is unknown.
+func (c Calendar) day(at adapter.Instant) string {
+	if at == 0 {
+		return ""
+	}
+	t := at.Time()
+	if len(c) > 0 {
+		i := max(sort.Search(len(c), func(i int) bool { return c[i].From > at })-1, 0)
+		t = t.Add(time.Duration(c[i].Seconds) * time.Second)
+	}
+	return t.Format(time.DateOnly)
+}

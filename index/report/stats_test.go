@@ -1,0 +1,141 @@
+package report_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
+)
+
+// A shelf is a real store that keeps each set of sessions in a home of its own.
+type shelf struct {
+	t     *testing.T
+	store *index.Store
+	homes int
+}
+
+func newShelf(t *testing.T) *shelf {
+	store, err := index.Open(filepath.Join(t.TempDir(), "store.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { store.Close() })
+	return &shelf{t: t, store: store}
+}
+
+// put stores sessions, and returns a way to ask about just those.
+func (s *shelf) put(transcripts ...adapter.Transcript) func(report.StatsQuery) report.Stats {
+	s.homes++
+	home := fmt.Sprint(s.homes)
+	for _, t := range transcripts {
+		batch := &codex.Batch{Spans: t.WithContext(), Summary: codex.Summary{
+			Header: codex.Header{Thread: t.Session.ID, Rollout: t.Session.ID, Repo: string(t.Session.Repo)},
+			Offset: 1, Tally: adapter.Count(t.WithContext()),
+		}}
+		update, err := s.store.Begin(index.Source{Home: home, Rollout: t.Session.ID}).Add(batch)
+		if err == nil {
+			err = s.store.Commit(update)[0]
+		}
+		if err != nil {
+			s.t.Fatal(err)
+		}
+	}
+	return func(q report.StatsQuery) (stats report.Stats) {
+		err := s.store.Read(index.Scope{Homes: []string{home}}, func(view *index.View) (err error) {
+			stats, err = report.StatsOf(view, q)
+			return err
+		})
+		if err != nil {
+			s.t.Fatal(err)
+		}
+		return stats
+	}
+}
+
+func groups(stats report.Stats) []string {
+	return each(stats.Groups, func(g report.Group) string {
+		tokens := "?"
+		if g.OwnTokens != nil {
+			tokens = fmt.Sprint(*g.OwnTokens)
+		}
+		return fmt.Sprintf("%s: sessions %d, calls %d, tokens %s", g.Key, g.Sessions, g.ToolCalls, tokens)
+	})
+}
+
+func TestStatsAddOwnTokensUnderEveryGrouping(t *testing.T) {
+	parent := newScript("a").ask("x").run("make", failed, "").spend(1000, 1000).spend(2000, 3000)
+	parent.session.Repo = "git@example.com:acme/api.git"
+	parent.last().Model, parent.last().Start = "local", epoch+24*3600*1000
+	fork := newScript("b").inherit("x").ask("y").run("ls", ok, "").spend(500, 3500)
+	ask := newShelf(t).put(parent.transcript(), fork.transcript())
+
+	for by, want := range map[report.Grouping][]string{
+		report.ByDay:     {"2026-03-01: sessions 2, calls 2, tokens 1500", "2026-03-02: sessions 1, calls 0, tokens 2000"},
+		report.ByModel:   {"local: sessions 1, calls 0, tokens 2000", "gpt-5.5: sessions 2, calls 2, tokens 1500"},
+		report.ByRepo:    {"git@example.com:acme/api.git: sessions 1, calls 1, tokens 3000", ": sessions 1, calls 1, tokens 500"},
+		report.BySession: {"a: sessions 1, calls 1, tokens 3000", "b: sessions 1, calls 1, tokens 500"},
+		report.ByTool:    {"shell: sessions 2, calls 2, tokens ?"},
+	} {
+		same(t, string(by), groups(ask(report.StatsQuery{By: by})), want)
+	}
+	same(t, "one model", groups(ask(report.StatsQuery{By: report.BySession, Filter: index.Filter{Model: "local"}})),
+		[]string{"a: sessions 1, calls 0, tokens 2000"})
+	same(t, "the latest day", groups(ask(report.StatsQuery{By: report.ByDay}).Top(1)), []string{"2026-03-02: sessions 1, calls 0, tokens 2000"})
+}
+
+func TestUsageIsBookedOnTheLocalDay(t *testing.T) {
+	s := newScript("s").open()
+	for _, at := range []string{"2026-01-10T04:30:00Z", "2026-07-10T04:30:00Z", "2026-07-10T18:14:59Z", "2026-07-10T18:15:00Z"} {
+		moment, _ := time.Parse(time.RFC3339, at)
+		s.spend(100, 0).last().Start = adapter.InstantOf(moment)
+	}
+	ask := newShelf(t).put(s.transcript())
+	for name, want := range map[string][]string{
+		"America/New_York": {"2026-01-09 100", "2026-07-10 300"},
+		"Asia/Kathmandu":   {"2026-01-10 100", "2026-07-10 200", "2026-07-11 100"},
+	} {
+		zone, _ := time.LoadLocation(name)
+		stats := ask(report.StatsQuery{By: report.ByDay, Calendar: report.CalendarOf(zone, epoch.Time())})
+		same(t, name, each(stats.Groups, func(g report.Group) string { return fmt.Sprint(g.Key, " ", *g.OwnTokens) }), want)
+	}
+}
+
+func TestCost(t *testing.T) {
+	s := newScript("s").open()
+	for _, model := range []string{"gpt-5.5", "gpt-5.5-2026-04-23", "gpt-5.5-turbo", "gpt-5.4", "mine"} {
+		s.spend(0, 0).last().Model = model
+		s.last().Response.Usage = &adapter.Usage{Input: 3_000_000, Cached: new(int64(2_000_000)), Output: 100_000, Reasoning: new(int64(50_000))}
+	}
+	stats := newShelf(t).put(s.transcript())(report.StatsQuery{By: report.ByModel, Prices: report.Prices{
+		"gpt-5.4": {}, "mine": {Input: 1, Output: 10},
+	}})
+	costs := map[adapter.Optional]*float64{}
+	for _, g := range stats.Groups {
+		costs[g.Key] = g.CostUSD
+	}
+	same(t, "costs", costs, map[adapter.Optional]*float64{
+		"gpt-5.5": new(9.0), "gpt-5.5-2026-04-23": new(9.0), "gpt-5.5-turbo": nil, "gpt-5.4": new(0.0), "mine": new(4.0),
+	})
+
+	now := epoch.Time()
+	stats.Limits = []report.Limit{
+		{WindowMinutes: 300, UsedPercent: 93, ResetsAt: new(now.Add(90 * time.Minute))},
+		{WindowMinutes: 10080, UsedPercent: 12, ResetsAt: &now},
+	}
+	var out strings.Builder
+	if err := stats.WriteText(&out, utc, now); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"$22.00+", "3,100,000 tokens are from models with no price", "5 hours", "in 1h 30m", "has reset since"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("%q is not in:\n%s", want, &out)
+		}
+	}
+}
