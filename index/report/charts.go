@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -100,6 +99,9 @@ func plot(title string, axis timeAxis, readings []reading, tone page.Tone, unit 
 func roundUp(value float64) float64 {
 	value = max(value, 2)
 	power := math.Pow(10, math.Floor(math.Log10(value)))
+	if value < 2*power && value > 10 {
+		power /= 5
+	}
 	return math.Ceil(value/power) * power
 }
 
@@ -121,7 +123,7 @@ func spanTimeline(axis timeAxis, spans []adapter.Span) page.Chart {
 
 var outcomeLegend = []page.Key{
 	{Label: "ok", Tone: page.Good}, {Label: "error", Tone: page.Bad},
-	{Label: "nothing found", Tone: page.Warn}, {Label: "unsettled", Tone: page.Muted},
+	{Label: "benign error", Tone: page.Warn}, {Label: "unsettled", Tone: page.Muted},
 }
 
 // describe returns the lane that a span is drawn in, if any, and its look.
@@ -142,7 +144,7 @@ func describe(s adapter.Span) (lane string, tone page.Tone, tip string) {
 		if lane = "tools"; s.Type == adapter.TypeNested {
 			lane = "scripted"
 		}
-		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), fmt.Sprintf("%s (%s): %s", s.Call.Name, s.Call.Outcome, wording.Call(s.Call))
+		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), string(s.Call.Outcome) + ": " + wording.Call(s.Call)
 	}
 	return "", page.Plain, ""
 }

@@ -105,7 +105,7 @@ func (s Stats) note() string {
 	if n := s.Total.UnpricedTokens; n > 0 {
 		note += wording.Number(n) + " tokens are from models with no price; add one under [prices] in config.toml."
 	}
-	return strings.TrimSpace(note)
+	return note
 }
 
 func limitTable(limits []Limit, zone *time.Location, now time.Time) *page.Table {

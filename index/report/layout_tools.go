@@ -34,15 +34,12 @@ func (r Report) toolSections() []page.Section {
 
 func (r Report) outcomeSection() page.Section {
 	use := r.ToolUse
-	rate := func(n int, share *float64) string {
-		return wording.Number(n) + ", " + wording.Percent(share) + " of calls"
-	}
 	section := page.Section{
 		Title: "Tool use",
 		Facts: []page.Fact{
-			{Label: "Errors", Value: rate(r.ToolErrors, r.ToolErrorRate), Remark: wording.Number(r.BenignErrors) + " benign, such as a search that found nothing"},
-			{Label: "Duplicates", Value: rate(use.Duplicates, use.DuplicateRate), Remark: "equal to an earlier call"},
-			{Label: "Retries", Value: rate(use.Retries, use.RetryRate), Remark: "duplicates of a call that had failed"},
+			{Label: "Errors", Value: wording.Percent(r.ToolErrorRate), Remark: wording.Count(r.ToolErrors, "call") + ", " + wording.Number(r.BenignErrors) + " of them benign"},
+			{Label: "Duplicates", Value: wording.Percent(use.DuplicateRate), Remark: wording.Count(use.Duplicates, "call") + " equal to an earlier one"},
+			{Label: "Retries", Value: wording.Percent(use.RetryRate), Remark: wording.Count(use.Retries, "call") + " equal to one that had failed"},
 			{Label: "Loops", Value: fmt.Sprintf("%d stuck, %d failing", use.StuckLoops, use.FailingLoops)},
 		},
 		Table: &page.Table{Columns: slices.Concat([]page.Column{{Title: "tool", Elastic: true}}, numeric("calls", "errors", "benign", "unsettled"))},

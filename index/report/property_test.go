@@ -51,7 +51,8 @@ func drawWork(t *rapid.T) *script {
 // drawContext returns a span that is not own. Besides the kinds that Codex's
 // files give, it may be any kind of work marked as inherited.
 func drawContext(t *rapid.T) adapter.Span {
-	kinds := append(drawWork(t).ask("theirs").spans,
+	kinds := drawWork(t).ask("theirs").spans
+	kinds = append(kinds,
 		adapter.Span{Type: adapter.TypeSubagent, Subagent: &adapter.Subagent{ThreadID: "child", Path: "/root/child"}},
 		adapter.Span{Type: adapter.TypeCompaction, Text: "summary", Compaction: &adapter.Compaction{}})
 	s := kinds[len(kinds)-1-rapid.IntRange(0, len(kinds)-1).Draw(t, "kind")]

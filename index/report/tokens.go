@@ -26,7 +26,7 @@ func explainTokens(t adapter.Transcript, own []adapter.Span) string {
 	}
 	gap := t.Counter.Total - *spent
 	if gap > 0 {
-		cause := "it moved without a response's usage being recorded, as after a cut-off response or a full context window"
+		cause := "it counts something that the file has no response for, such as a turn that migration dropped or a cut-off answer"
 		if t.Session.ForkedFromID != "" {
 			cause = "a fork's counter starts from its parent's"
 		}

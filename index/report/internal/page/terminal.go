@@ -85,7 +85,7 @@ func (s *screen) facts(indent string, facts []Fact) {
 
 // paragraph writes text after lead, and wraps it to stay clear of it.
 func (s *screen) paragraph(lead, text string, tone Tone) {
-	if text = flat(text); text == "" {
+	if text = strings.TrimSpace(flat(text)); text == "" {
 		return
 	}
 	margin := ansi.StringWidth(lead)

@@ -33,9 +33,10 @@ func Line(text string) string {
 	return string(line)
 }
 
-// Call returns a call's command, or else its files or its input, on one line.
+// Call returns a call's command, or else its name with its files or its input,
+// on one line.
 func Call(c *adapter.Call) string {
-	return Line(cmp.Or(c.Command, strings.Join(c.Files, ", "), c.Input, c.Name))
+	return Line(cmp.Or(c.Command, c.Name+" "+cmp.Or(strings.Join(c.Files, ", "), c.Input)))
 }
 
 // Number returns n with its thousands set apart.
