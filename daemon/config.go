@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/daemon/otlp"
+	"github.com/codexd/codexd/index/report"
 	"github.com/codexd/codexd/live"
 )
 
@@ -25,12 +28,14 @@ const (
 type Config struct {
 	DataDir string `toml:"-"`
 
-	Homes    []string     `toml:"codex_homes" comment:"The Codex homes to read, unless --codex-home or $CODEX_HOME names others."`
-	Exclude  []string     `toml:"exclude" comment:"Sessions started in these folders, or below them, are not stored."`
-	OnDelete string       `toml:"on_delete" comment:"When a session's files are deleted: \"keep\" it searchable, or \"forget\" it."`
-	Search   SearchConfig `toml:"search"`
-	Export   ExportConfig `toml:"export"`
-	Alerts   live.Config  `toml:"alerts"`
+	Homes    []string      `toml:"codex_homes" comment:"The Codex homes to read, unless --codex-home or $CODEX_HOME names others."`
+	Exclude  []string      `toml:"exclude" comment:"Sessions started in these folders, or below them, are not stored."`
+	OnDelete string        `toml:"on_delete" comment:"When a session's files are deleted: \"keep\" it searchable, or \"forget\" it."`
+	Search   SearchConfig  `toml:"search"`
+	Export   ExportConfig  `toml:"export"`
+	Alerts   live.Config   `toml:"alerts"`
+	OTLP     otlp.Config   `toml:"otlp"`
+	Prices   report.Prices `toml:"prices" comment:"US dollars per million tokens, such as my-model = { input = 1.0, cached_input = 0.1, output = 8.0 }."`
 }
 
 // SearchConfig is the [search] section.
@@ -52,6 +57,8 @@ func DefaultConfig() Config {
 		Search:   SearchConfig{Secondary: true},
 		Export:   ExportConfig{InheritedLimit: adapter.DefaultInheritedLimit},
 		Alerts:   live.DefaultConfig(),
+		OTLP:     otlp.DefaultConfig(),
+		Prices:   report.Prices{},
 	}
 }
 
@@ -97,5 +104,5 @@ func (c *Config) read() error {
 		line, _ := wrong.Position()
 		return fmt.Errorf("line %d: %s; `codexd config --defaults` shows each setting's form", line, strings.TrimPrefix(wrong.Error(), "toml: "))
 	}
-	return errors.Join(err, c.validate(), c.Alerts.Validate())
+	return cmp.Or(err, c.validate(), c.Alerts.Validate(), c.OTLP.Validate(), c.Prices.Validate())
 }

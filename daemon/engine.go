@@ -11,6 +11,7 @@ import (
 
 	"github.com/codexd/codexd/daemon/internal/ingest"
 	"github.com/codexd/codexd/daemon/internal/watch"
+	"github.com/codexd/codexd/daemon/otlp"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search"
 )
@@ -37,6 +38,9 @@ type engine struct {
 	watcher      *watch.Watcher
 	indexFailure atomic.Pointer[error]
 	chores       chan<- chore
+
+	exporter      *otlp.Exporter
+	exportFailure error
 
 	ctx       context.Context
 	stop      context.CancelFunc
@@ -104,6 +108,7 @@ func (e *engine) followHomes() {
 		})
 	}
 	e.followers.Go(e.rest)
+	e.followExport()
 }
 
 // followPrompts indexes prompts as they are committed.

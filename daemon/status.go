@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/codexd/codexd/daemon/otlp"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 )
@@ -30,6 +31,8 @@ type Status struct {
 	StoreBytes       int64 `json:"store_bytes"` // the whole data folder
 
 	Alerts *live.Health `json:"alerts"` // nil without a daemon
+	// OTLP is nil unless a daemon answered that is set to export.
+	OTLP *otlp.Health `json:"otlp"`
 }
 
 // Status reports on health. It reads no session.
@@ -60,7 +63,7 @@ func status(c *call, _ struct{}) (Status, error) {
 		s.PID, problems = new(os.Getpid()), append(problems, c.watcher.Problems()...)
 	}
 	if err := c.read(func(v *index.View) error {
-		s.Health = v.Health()
+		s.Health, s.OTLP = v.Health(), c.exportHealth(v)
 		return nil
 	}); err != nil {
 		return s, err

@@ -221,10 +221,14 @@ func TestTextSettings(t *testing.T) {
 		TextNone: nil,
 	} {
 		encoder, err := NewEncoder(text)
-		var out bytes.Buffer
-		if err != nil || encoder.Write(&out, records) != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
+		requests, err := encoder.JSON(records)
+		if err != nil {
+			t.Fatal(err)
+		}
+		out := bytes.NewBuffer(requests[0])
 		var found []string
 		for _, part := range []string{"deploy\uFFFD", "hunter2", "/home/ada", "payroll"} {
 			if strings.Contains(out.String(), part) {

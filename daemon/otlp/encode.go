@@ -3,8 +3,8 @@ package otlp
 import (
 	"cmp"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,10 +29,9 @@ const (
 	TextNone   Text = "none"
 )
 
-// Validate returns an error unless t is one of the choices.
-func (t Text) Validate() error {
+func (t Text) validate() error {
 	if !slices.Contains([]Text{"", TextMasked, TextFull, TextNone}, t) {
-		return fmt.Errorf("unknown text setting %q; use masked, full or none", t)
+		return fmt.Errorf("the OTLP text setting cannot be %q; use masked, full or none", t)
 	}
 	return nil
 }
@@ -78,21 +77,20 @@ func NewEncoder(text Text) (*Encoder, error) {
 	resource := map[string]string{adapter.AttrServiceName: "codex", "host.name": host}
 	maps.Copy(resource, extra)
 	resource[adapter.AttrServiceName] = cmp.Or(os.Getenv("OTEL_SERVICE_NAME"), resource[adapter.AttrServiceName])
-	return &Encoder{text: text, resource: resource}, text.Validate()
+	return &Encoder{text: text, resource: resource}, text.validate()
 }
 
-// Write writes records as OTLP/JSON, one request to a line.
-func (e *Encoder) Write(w io.Writer, records []adapter.Record) error {
+// JSON returns records as requests in OTLP/JSON, each without a line break.
+func (e *Encoder) JSON(records []adapter.Record) ([]json.RawMessage, error) {
+	var requests []json.RawMessage
 	for _, batch := range batches(records) {
-		line, err := (&ptrace.JSONMarshaler{}).MarshalTraces(e.traces(batch))
+		request, err := (&ptrace.JSONMarshaler{}).MarshalTraces(e.traces(batch))
 		if err != nil {
-			return fmt.Errorf("encode spans: %w", err)
+			return nil, fmt.Errorf("encode spans: %w", err)
 		}
-		if _, err := w.Write(append(line, '\n')); err != nil {
-			return err
-		}
+		requests = append(requests, request)
 	}
-	return nil
+	return requests, nil
 }
 
 // Timed gives the records that have no time that of their session's start.

@@ -14,32 +14,6 @@ import (
 	"time"
 )
 
-// Config is the [otlp] section of config.toml. What it leaves out comes from
-// the OTEL_EXPORTER_OTLP_* variables.
-type Config struct {
-	// Enabled switches the daemon's export on or off. Left out, it is on when
-	// Endpoint is set: a variable meant for another program never starts it.
-	Enabled *bool `toml:"enabled"`
-	// Endpoint is the receiver's address, with or without /v1/traces.
-	Endpoint string            `toml:"endpoint"`
-	Headers  map[string]string `toml:"headers"`
-	Text     Text              `toml:"text"`
-	// QuietAfter is how long a session must write nothing, such as "10m", before
-	// its root and its other growing spans are sent.
-	QuietAfter string `toml:"quiet_after"`
-}
-
-func (c Config) quiet() (time.Duration, error) {
-	quiet, err := time.ParseDuration(cmp.Or(c.QuietAfter, "10m"))
-	if err != nil || quiet <= 0 {
-		return 0, fmt.Errorf("otlp.quiet_after is %q; give a length of time such as 10m", c.QuietAfter)
-	}
-	return quiet, nil
-}
-
-// On reports whether the daemon is to export.
-func (c Config) On() bool { return *cmp.Or(c.Enabled, new(c.Endpoint != "")) }
-
 const tracesPath = "/v1/traces"
 
 // settings is a Config with the environment and the defaults filled in.
@@ -99,9 +73,9 @@ func (c Config) resolve() (settings, error) {
 func (c Config) address() (*url.URL, error) {
 	exact := os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 	text := cmp.Or(c.Endpoint, exact, os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT"), "http://localhost:4318")
-	address, err := url.Parse(text)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
-		return nil, errors.New("the OTLP endpoint is not an http or https URL; give one such as http://localhost:4318")
+	address, err := parseEndpoint(text)
+	if err != nil {
+		return nil, err
 	}
 	if (c.Endpoint != "" || exact == "") && !strings.HasSuffix(address.Path, tracesPath) {
 		address.Path = strings.TrimSuffix(address.Path, "/") + tracesPath

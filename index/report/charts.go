@@ -24,6 +24,9 @@ type reading struct {
 // recorded. For a single session it reads context, to mark subagents and the
 // session's own compactions.
 func (r Report) charts(zone *time.Location) []page.Chart {
+	if r.EndedAt == nil {
+		return nil
+	}
 	var active []stretch
 	var spent, fill []reading
 	for _, s := range r.plotted {

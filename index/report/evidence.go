@@ -40,7 +40,7 @@ type Signals struct {
 // EvidenceOf returns the record of t, given what the live rules found in it.
 func EvidenceOf(t adapter.Transcript, findings []Finding) Evidence {
 	own := t.Own()
-	tally := adapter.Count(own)
+	tally := tallyOf(t.Session, own)
 	tools := histogram{}
 	tools.add(own)
 	metrics := Metrics{

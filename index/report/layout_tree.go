@@ -10,18 +10,17 @@ import (
 	"github.com/codexd/codexd/index/report/internal/wording"
 )
 
-// WriteTree draws the nodes that [TreeOf] returned, and marks the one whose id
-// is focus.
-func WriteTree(w io.Writer, nodes []Node, focus string, d Display) error {
+// WriteText draws the family, and points at the session that it is of.
+func (t Tree) WriteText(w io.Writer, d Display) error {
 	table := &page.Table{Columns: slices.Concat(
 		[]page.Column{{Title: "  session"}, {Title: "thread", Elastic: true}, {Title: "is"}},
 		numeric("calls", "tokens", "time", "Σ calls", "Σ tokens"))}
 	lastChild := map[adapter.Optional]string{}
-	for _, n := range nodes {
+	for _, n := range t.Nodes {
 		lastChild[n.Parent] = n.ID
 	}
 	stems := map[adapter.Optional]string{} // what is drawn to the left of a node's children
-	for _, n := range nodes {
+	for _, n := range t.Nodes {
 		branch, stem := "├─ ", "│  "
 		if n.Depth == 0 {
 			branch, stem = "", ""
@@ -34,7 +33,7 @@ func WriteTree(w io.Writer, nodes []Node, focus string, d Display) error {
 		if n.Missing {
 			row.Tone, n.Label = page.Muted, "(no file) "+n.Label
 		}
-		if n.ID == focus {
+		if n.ID == t.Session {
 			row.Tone, pointer = page.Accent, "› "
 		}
 		row.Cells = []string{
@@ -47,7 +46,7 @@ func WriteTree(w io.Writer, nodes []Node, focus string, d Display) error {
 		table.Rows = append(table.Rows, row)
 	}
 
-	all := nodes[0].Rollup
+	all := t.Nodes[0].Rollup
 	note := fmt.Sprintf("%s over %s. Figures are each thread's own; Σ adds those beneath it.",
 		wording.Count(all.Sessions, "thread"), wording.Duration(all.ElapsedMS))
 	if all.Missing > 0 {

@@ -74,12 +74,12 @@ func (b *Builder) Add(t adapter.Transcript, findings []Finding) {
 	r.Findings = append(r.Findings, findings...)
 	r.Reactions = append(r.Reactions, reactionsOf(own)...)
 
-	b.tally.Merge(adapter.Count(own))
+	b.tally.Merge(tallyOf(t.Session, own))
 	for _, s := range own {
 		if s.Response != nil {
 			b.ledger.add(s.Model, s.Response.Usage)
 		}
-		if s.Turn != nil && s.Start != 0 {
+		if s.Turn != nil && s.Start != 0 && t.Session.EndedAt != nil {
 			r.WorkingMS = new(*cmp.Or(r.WorkingMS, new(int64)) + int64(max(s.End-s.Start, 0)))
 		}
 	}
@@ -115,6 +115,16 @@ func (b *Builder) Report() Report {
 		r.plotted = b.first.WithContext()
 	}
 	return r
+}
+
+// tallyOf counts some of a session's spans. The oldest releases record only when
+// a session began, and every span bears that time: its end stays unknown.
+func tallyOf(s adapter.Session, spans []adapter.Span) adapter.Tally {
+	tally := adapter.Count(spans)
+	if s.EndedAt == nil {
+		tally.End = 0
+	}
+	return tally
 }
 
 // began returns when a session's own work began, or else when it was created.

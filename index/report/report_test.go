@@ -39,6 +39,17 @@ func TestUnknownIsNotZero(t *testing.T) {
 	}
 }
 
+func TestSessionWithOnlyAStartHasNoDuration(t *testing.T) {
+	whole := newScript("s").ask("one").reply("done").transcript()
+	whole.Session.EndedAt = nil
+	part, _ := scoped(whole, "latest")
+	builder := report.NewBuilder(nil)
+	builder.Add(part, nil)
+	if r := builder.Report(); r.DurationMS != nil || r.WorkingMS != nil || report.EvidenceOf(part, nil).Metrics.LastSpanAt != nil {
+		t.Errorf("an end was made up: %+v", r)
+	}
+}
+
 func TestDuplicatesRetriesAndSlowCalls(t *testing.T) {
 	s := newScript("s").ask("go").run("make", failed, "").run("ls", ok, "").run("make", failed, "").run("make", ok, "").run("make", ok, "")
 	s.last().Call.DurationMS = new(int64(900))

@@ -47,7 +47,7 @@ func (sc Scope) Apply(t adapter.Transcript) (adapter.Transcript, error) {
 
 	spans := narrow(t.WithContext(), turn)
 	session, counter := t.Session, counterAfter(own, turn)
-	session.SetTally(adapter.Count(spans))
+	session.SetTally(tallyOf(session, spans))
 	session.Subagents, session.Compactions, session.TotalTokens = 0, 0, nil
 	for _, s := range spans {
 		if adapter.IsSynthesized(s) {

@@ -8,6 +8,12 @@ import (
 	"github.com/codexd/codexd/adapter"
 )
 
+// A Tree is the whole family of one session.
+type Tree struct {
+	Session string `json:"session"`
+	Nodes   []Node `json:"nodes"` // parents before their children
+}
+
 // A Node is one thread in a family of forks and subagents.
 type Node struct {
 	ID     string           `json:"id"`
@@ -41,10 +47,11 @@ type Rollup struct {
 	ElapsedMS *int64 `json:"elapsed_ms"`
 }
 
-// TreeOf returns the whole family of the session with the given id, parents
-// before their children. It asks load for each member that spawned subagents,
-// and reads their lifecycle spans to find children that sessions lacks.
-func TreeOf(id string, sessions []adapter.Session, load func(id string) (adapter.Transcript, error)) ([]Node, error) {
+// TreeOf returns the family of the session with the given id. It asks load for
+// each member that spawned subagents, and reads their lifecycle spans to find
+// children that sessions lacks.
+func TreeOf(id string, sessions []adapter.Session, load func(id string) adapter.Transcript) Tree {
+	tree := Tree{Session: id}
 	f := family{load: load, rows: map[string]adapter.Session{}, children: map[string][]Node{}, placed: map[string]bool{}}
 	for _, s := range sessions {
 		f.rows[s.ID] = s
@@ -60,12 +67,13 @@ func TreeOf(id string, sessions []adapter.Session, load func(id string) (adapter
 		root = nodeOf(s)
 	}
 	root.Relation = "root"
-	_, err := f.place(root)
-	return f.nodes, err
+	f.place(root)
+	tree.Nodes = f.nodes
+	return tree
 }
 
 type family struct {
-	load     func(id string) (adapter.Transcript, error)
+	load     func(id string) adapter.Transcript
 	rows     map[string]adapter.Session
 	children map[string][]Node
 	placed   map[string]bool // guards against files that name each other as parent
@@ -87,27 +95,19 @@ func nodeOf(s adapter.Session) Node {
 }
 
 // place appends n and its descendants, and returns their tally.
-func (f *family) place(n Node) (adapter.Tally, error) {
+func (f *family) place(n Node) adapter.Tally {
 	at := len(f.nodes)
 	f.placed[n.ID] = true
 	n.ElapsedMS = elapsed(n.StartedAt, n.EndedAt)
 	f.nodes = append(f.nodes, n)
 
 	sum := n.tally()
-	children, err := f.childrenOf(n.ID)
-	if err != nil {
-		return sum, err
-	}
-	for _, child := range children {
+	for _, child := range f.childrenOf(n.ID) {
 		if f.placed[child.ID] {
 			continue
 		}
 		child.Parent, child.Depth = adapter.Optional(n.ID), n.Depth+1
-		below, err := f.place(child)
-		if err != nil {
-			return sum, err
-		}
-		sum.Merge(below)
+		sum.Merge(f.place(child))
 	}
 
 	rollup := Rollup{
@@ -120,7 +120,7 @@ func (f *family) place(n Node) (adapter.Tally, error) {
 		}
 	}
 	f.nodes[at].Rollup = rollup
-	return sum, nil
+	return sum
 }
 
 func (n Node) tally() adapter.Tally {
@@ -136,14 +136,10 @@ func (n Node) tally() adapter.Tally {
 
 func instant(t *time.Time) adapter.Instant { return adapter.InstantOf(*cmp.Or(t, &time.Time{})) }
 
-func (f *family) childrenOf(id string) ([]Node, error) {
+func (f *family) childrenOf(id string) []Node {
 	children := f.children[id]
 	if f.rows[id].Subagents > 0 {
-		t, err := f.load(id)
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range t.WithContext() {
+		for _, s := range f.load(id).WithContext() {
 			if !adapter.IsSynthesized(s) {
 				continue
 			}
@@ -161,5 +157,5 @@ func (f *family) childrenOf(id string) ([]Node, error) {
 	slices.SortFunc(children, func(a, b Node) int {
 		return cmp.Or(cmp.Compare(instant(a.StartedAt), instant(b.StartedAt)), cmp.Compare(a.ID, b.ID))
 	})
-	return children, nil
+	return children
 }

@@ -15,8 +15,7 @@ func treeOf(id string, transcripts ...adapter.Transcript) []report.Node {
 	for _, t := range transcripts {
 		rows, byID[t.Session.ID] = append(rows, t.Session), t
 	}
-	nodes, _ := report.TreeOf(id, rows, func(id string) (adapter.Transcript, error) { return byID[id], nil })
-	return nodes
+	return report.TreeOf(id, rows, func(id string) adapter.Transcript { return byID[id] }).Nodes
 }
 
 func kinship(nodes []report.Node) []string {
@@ -34,7 +33,7 @@ func TestTreeHoldsTheWholeFamily(t *testing.T) {
 	same(t, "roll-up", nodes[0].Rollup, report.Rollup{Sessions: 4, Missing: 1, ToolCalls: 3, OwnTokens: new(int64(1500)), ElapsedMS: new(int64(6000))})
 
 	var out strings.Builder
-	if err := report.WriteTree(&out, nodes, "scan", utc); err != nil {
+	if err := (report.Tree{Session: "scan", Nodes: nodes}).WriteText(&out, utc); err != nil {
 		t.Fatal(err)
 	}
 	same(t, "drawing", strings.Split(out.String(), "\n")[:5], []string{

@@ -49,10 +49,10 @@ type Absence struct {
 
 // Contents is what a bundle is made from.
 type Contents struct {
-	Transcript adapter.Transcript
-	Findings   []report.Finding
-	Prices     report.Prices
-	Rollouts   []Rollout
+	Transcript adapter.Transcript `json:"transcript"`
+	Rollouts   []Rollout          `json:"rollouts"`
+	Findings   []report.Finding   `json:"-"`
+	Prices     report.Prices      `json:"-"`
 }
 
 // Write fills dir, which must be empty or new, with files private to their owner.

@@ -8,45 +8,109 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
 )
 
+// An export is the flags of one export command.
+type export struct {
+	*app
+	otlpFlags
+	format, scope     string
+	all, full, redact bool
+}
+
 func exportCommand(a *app) *cobra.Command {
-	var all, full bool
-	var format string
+	e := &export{app: a}
 	cmd := &cobra.Command{
 		Use:     "export SESSION…|--all",
 		GroupID: groupReview,
-		Short:   "Print sessions as spans",
+		Short:   "Print sessions in a format for other tools, or send them over OTLP",
+		Example: `  codexd export last --format trajectory
+  codexd export last --scope latest --format markdown --redact
+  codexd export --all --since 7d --endpoint http://localhost:4318`,
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&all, "all", false, "export every session that the filters select, subagents too")
-	flags.StringVar(&format, "format", "spans", "`FORMAT`: spans")
-	flags.BoolVar(&full, "full", false, "replace excerpts with the whole text, from Codex's files")
+	flags.BoolVar(&e.all, "all", false, "export every session that the filters select, subagents too")
+	flags.StringVar(&e.format, "format", "", "`FORMAT`: spans (the default), otlp, trajectory, evidence or markdown")
+	flags.StringVar(&e.scope, "scope", "all", "`SCOPE`: all, latest, or turn= and a turn's id or number")
+	flags.BoolVar(&e.full, "full", false, "replace excerpts with the whole text, from Codex's files")
+	flags.BoolVar(&e.redact, "redact", false, "mask secrets")
+	e.otlpFlags.add(cmd)
 	filters := addFilters(cmd)
 	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
-		if format != "spans" {
-			return fmt.Errorf("--format cannot be %q; use spans", format)
-		}
-		references, err := chooseSessions(cmd.Context(), client, args, all, filters)
+		ctx := cmd.Context()
+		scope, err := report.ParseScope(e.scope)
 		if err != nil {
 			return err
 		}
-		for transcript, err := range client.Transcripts(cmd.Context(), references) {
+		write, finish, err := e.writer(ctx, client)
+		if err != nil {
+			return err
+		}
+		references, err := chooseSessions(ctx, client, args, e.all, filters)
+		if err != nil {
+			return err
+		}
+		for transcript, err := range client.Transcripts(ctx, references) {
+			if err == nil {
+				transcript, err = e.prepare(transcript, scope)
+			}
+			if err == nil {
+				err = write(transcript)
+			}
 			if err != nil {
 				return err
 			}
-			if full {
-				transcript = a.expand(transcript)
-			}
-			if err := printJSON(a.out, transcript.Records(client.Config.Export.InheritedLimit)); err != nil {
-				return err
-			}
 		}
-		return nil
+		return finish()
 	})
 	return cmd
+}
+
+func (e *export) prepare(t adapter.Transcript, scope report.Scope) (adapter.Transcript, error) {
+	t, err := scope.Apply(t)
+	if e.full && err == nil {
+		t = e.expand(t)
+	}
+	if e.redact {
+		t = report.Redact(t)
+	}
+	return t, err
+}
+
+// writer returns what to do with each session, and what to do after the last.
+func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(adapter.Transcript) error, finish func() error, err error) {
+	limit, finish := client.Config.Export.InheritedLimit, func() error { return nil }
+	switch {
+	case e.sends() && (e.format == "" || e.format == "otlp"):
+		return e.sender(ctx, client.Config)
+	case e.format == "otlp":
+		write, err = e.otlpPrinter(limit)
+	case e.sends() || e.text != "":
+		err = errors.New("--endpoint, --send and --text go with --format otlp only")
+	case e.format == "" || e.format == "spans":
+		write = func(t adapter.Transcript) error { return printJSON(e.out, t.Records(limit)) }
+	case e.format == "trajectory":
+		write = func(t adapter.Transcript) error { return e.out.JSON(report.TrajectoryOf(t)) }
+	case e.format == "evidence":
+		write = func(t adapter.Transcript) error {
+			findings, err := findingsOf(ctx, client, t)
+			if err != nil {
+				return err
+			}
+			return e.out.JSON(report.EvidenceOf(t, findings))
+		}
+	case e.format == "markdown" && e.json:
+		err = errors.New("--format markdown is not JSON; leave out --json, or use --format trajectory")
+	case e.format == "markdown":
+		write = func(t adapter.Transcript) error { return report.WriteTranscript(e.out, t, e.display()) }
+	default:
+		err = fmt.Errorf("--format cannot be %q; use spans, otlp, trajectory, evidence or markdown", e.format)
+	}
+	return write, finish, err
 }
 
 // chooseSessions returns the sessions named, or else those that the filters

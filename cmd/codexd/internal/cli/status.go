@@ -99,6 +99,10 @@ func printStatus(out *term.Printer, s daemon.Status) {
 	if s.Alerts != nil {
 		field("Alerts", term.Plain, "%s", alertsHealth(*s.Alerts))
 	}
+	if s.OTLP != nil {
+		style, text := exportStatus(*s.OTLP)
+		field("OTLP", style, "%s", text)
+	}
 	if s.SkippedLines > 0 {
 		field("Skipped", term.Yellow, "%s", term.Count(s.SkippedLines, "damaged line"))
 	}

@@ -10,7 +10,7 @@ import (
 
 // A Terminal says how text may be laid out.
 type Terminal struct {
-	Width int // in columns; 0 neither wraps nor cuts
+	Width int // in columns; 0 for no limit
 	Color bool
 }
 
@@ -18,6 +18,7 @@ const (
 	barWidth   = 16
 	gutter     = "  "
 	minElastic = 14
+	maxElastic = 60 // unless it is the last column
 	bold       = Tone("bold")
 )
 
@@ -135,6 +136,11 @@ func (s *screen) fit(indent string, columns []Column, rows []Row) (widths []int,
 		}
 		if len(row.Bar) > 0 {
 			bar = barWidth
+		}
+	}
+	for i, column := range columns[:len(columns)-1] {
+		if column.Elastic {
+			widths[i] = min(widths[i], maxElastic)
 		}
 	}
 	if s.Width == 0 {

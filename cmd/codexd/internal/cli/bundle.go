@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/index/report/bundle"
+)
+
+func bundleCommand(a *app) *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use:     "bundle SESSION --out DIR",
+		GroupID: groupReview,
+		Short:   "Write a session's files, spans, report and git log to a folder",
+		Long: `Write a session's rollouts, spans, evidence, report and git log to a folder, with
+a manifest of checksums. Nothing in it is masked. With --json, print the manifest.`,
+		Args: needs(oneSession, 1, 1),
+	}
+	cmd.Flags().StringVar(&dir, "out", "", "write to `DIR`, which must be new or empty")
+	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
+		if dir == "" {
+			return errors.New("name a folder for the bundle with --out")
+		}
+		if err := client.Config.CheckWritable(dir); err != nil {
+			return err
+		}
+		contents, err := client.BundleContents(cmd.Context(), args[0])
+		if err == nil {
+			contents.Findings, err = findingsOf(cmd.Context(), client, contents.Transcript)
+		}
+		if err != nil {
+			return err
+		}
+		manifest, err := bundle.Write(cmd.Context(), dir, contents)
+		switch {
+		case err != nil:
+			return err
+		case a.json:
+			return a.out.JSON(manifest)
+		}
+		printManifest(a.out, manifest)
+		a.notices.Say("the bundle is in " + term.Path(dir) + "; nothing in it is masked, so read it before you share it")
+		return nil
+	})
+	return cmd
+}
+
+func printManifest(out *term.Printer, m bundle.Manifest) {
+	var rows [][]term.Cell
+	for _, file := range m.Files {
+		rows = append(rows, []term.Cell{{Text: humanize.Bytes(uint64(file.Bytes)), Style: term.Dim, Right: true}, {Text: file.Path}})
+	}
+	out.Table(rows)
+	for _, absent := range m.Absent {
+		out.Printf("%s\n", out.Styled(term.Yellow, term.Line("no "+absent.Path+": "+absent.Reason)))
+	}
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/daemon/otlp"
+)
+
+// sendPatience is how long a command retries one request.
+const sendPatience = 30 * time.Second
+
+// otlpFlags are those of export's flags that concern OTLP.
+type otlpFlags struct {
+	endpoint string
+	send     bool
+	text     otlp.Text
+}
+
+func (f *otlpFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.endpoint, "endpoint", "", "send spans over OTLP/HTTP to `URL`, with secrets masked")
+	flags.BoolVar(&f.send, "send", false, "send them to the endpoint in config.toml or $OTEL_EXPORTER_OTLP_ENDPOINT")
+	flags.StringVar((*string)(&f.text), "text", "", "`HOW` much session text OTLP carries: masked, full or none")
+}
+
+func (f *otlpFlags) sends() bool { return f.send || f.endpoint != "" }
+
+func (e *export) otlpPrinter(limit int) (func(adapter.Transcript) error, error) {
+	encoder, err := otlp.NewEncoder(cmp.Or(e.text, otlp.TextFull))
+	return func(t adapter.Transcript) error {
+		requests, err := encoder.JSON(otlp.Timed(t.Session, t.Records(limit)))
+		return cmp.Or(err, printJSON(e.out, requests))
+	}, err
+}
+
+func (e *export) sender(ctx context.Context, config daemon.Config) (send func(adapter.Transcript) error, finish func() error, err error) {
+	settings := config.OTLP
+	settings.Text = cmp.Or(e.text, settings.Text)
+	if e.endpoint != "" && e.endpoint != settings.Endpoint {
+		settings.Endpoint, settings.Headers = e.endpoint, nil // they are another receiver's credentials
+	}
+	client, err := otlp.NewClient(settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	told := false
+	client.Patience, client.OnRetry = sendPatience, func(err error, _ time.Duration) {
+		if !told {
+			told = true
+			e.notices.Say(fmt.Sprintf("%v; retrying for up to %v", err, sendPatience))
+		}
+	}
+
+	var total otlp.Result
+	send = func(t adapter.Transcript) error {
+		result, err := client.Send(ctx, otlp.Timed(t.Session, t.Records(config.Export.InheritedLimit)))
+		if total.Add(result); err != nil && total.Accepted > 0 {
+			err = fmt.Errorf("%w (%s had gone before)", err, term.Count(int(total.Accepted), "span"))
+		}
+		return err
+	}
+	finish = func() error {
+		sent := fmt.Sprintf("%s accepted %s", client.Endpoint(), term.Count(int(total.Accepted), "span"))
+		switch {
+		case e.json:
+			err = e.out.JSON(total)
+		case total.Rejected == 0 && total.Message != "":
+			e.notices.Say(sent + ", and warns: " + total.Message)
+		case total.Rejected == 0:
+			e.notices.Say(sent)
+		}
+		if total.Rejected > 0 {
+			return fmt.Errorf("%s and rejected %d: %s", sent, total.Rejected, cmp.Or(total.Message, "it gave no reason"))
+		}
+		return err
+	}
+	return send, finish, nil
+}
+
+// exportStatus describes the daemon's export in one line.
+func exportStatus(h otlp.Health) (term.Style, string) {
+	if h.Endpoint == "" {
+		return term.Yellow, "not started: " + string(h.Error)
+	}
+	style, text := term.Plain, fmt.Sprintf("%s sent to %s", term.Count(int(h.Accepted), "span"), h.Endpoint)
+	if h.Behind > 0 {
+		text += "; " + term.Count(int(h.Behind), "change") + " to go"
+	}
+	if h.Held > 0 {
+		text += "; waiting for " + term.Count(h.Held, "session") + " to go quiet"
+	}
+	if h.Rejected > 0 {
+		style, text = term.Yellow, fmt.Sprintf("%s; %d rejected (%s)", text, h.Rejected, cmp.Or(h.Message, "no reason given"))
+	}
+	if h.Error != "" {
+		style, text = term.Yellow, text+"; failing, with nothing lost: "+string(h.Error)
+	}
+	return style, text
+}

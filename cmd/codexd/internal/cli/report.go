@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
+	"github.com/codexd/codexd/live"
+)
+
+func reportCommand(a *app) *cobra.Command {
+	var all, html, markdown, redact bool
+	var format string
+	cmd := &cobra.Command{
+		Use:     "report [SESSION]",
+		GroupID: groupReview,
+		Short:   "Say what happened, what it cost and what went wrong",
+		Long: `Say what happened, what it cost and what went wrong: in one session, which is the
+last unless named, or in all that the filters select.`,
+		Example: `  codexd report
+  codexd report 1a2b3c4d --html > report.html
+  codexd report --here --since 7d`,
+		Args: needs("at most "+oneSession, 0, 1),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&format, "format", "", "`FORMAT`: text (the default), markdown or html")
+	flags.BoolVar(&markdown, "markdown", false, "the same as --format markdown")
+	flags.BoolVar(&html, "html", false, "the same as --format html: one page with charts, which loads nothing")
+	flags.BoolVar(&redact, "redact", false, "mask secrets")
+	flags.BoolVar(&all, "all", false, "report on every session that the filters select, subagents too")
+	filters := addFilters(cmd)
+	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
+		write, err := a.reportWriter(format, markdown, html)
+		if err != nil {
+			return err
+		}
+		if filter, err := filters.filter(); err == nil && len(args) == 0 && !all && filter == (index.Filter{}) {
+			args = []string{"last"}
+		}
+		references, err := chooseSessions(cmd.Context(), client, args, all, filters)
+		if err != nil {
+			return err
+		}
+		if len(references) == 0 {
+			a.notices.Say("no sessions")
+			return nil
+		}
+		r, err := buildReport(cmd.Context(), client, references, redact)
+		if err != nil {
+			return err
+		}
+		return write(r, a.out, a.display())
+	})
+	return cmd
+}
+
+// reportWriter returns the one format that the flags ask for.
+func (a *app) reportWriter(format string, markdown, html bool) (func(report.Report, io.Writer, report.Display) error, error) {
+	for name, asked := range map[string]bool{"markdown": markdown, "html": html, "json": a.json} {
+		if asked && format != "" && format != name {
+			return nil, errors.New("give only one of --format, --markdown, --html and --json")
+		} else if asked {
+			format = name
+		}
+	}
+	switch cmp.Or(format, "text") {
+	case "text":
+		return report.Report.WriteText, nil
+	case "markdown":
+		return report.Report.WriteMarkdown, nil
+	case "html":
+		return report.Report.WriteHTML, nil
+	case "json":
+		return func(r report.Report, _ io.Writer, _ report.Display) error { return a.out.JSON(r) }, nil
+	}
+	return nil, fmt.Errorf("--format cannot be %q; use text, markdown or html", format)
+}
+
+func buildReport(ctx context.Context, client *daemon.Client, references []string, redact bool) (report.Report, error) {
+	builder := report.NewBuilder(client.Config.Prices)
+	for transcript, err := range client.Transcripts(ctx, references) {
+		if err != nil {
+			return report.Report{}, err
+		}
+		findings, err := findingsOf(ctx, client, transcript)
+		if err != nil {
+			return report.Report{}, err
+		}
+		if redact {
+			transcript = report.Redact(transcript)
+		}
+		builder.Add(transcript, findings)
+	}
+	return builder.Report(), nil
+}
+
+// findingsOf returns what the live rules say of a session.
+func findingsOf(_ context.Context, _ *daemon.Client, t adapter.Transcript) ([]report.Finding, error) {
+	var findings []report.Finding
+	for _, alert := range live.Analyze(t) {
+		findings = append(findings, report.Finding{
+			SessionID: alert.SessionID, Rule: alert.Rule, Severity: string(alert.Severity),
+			Title: alert.Title, Claim: alert.Claim, Action: alert.Action, SpanIDs: alert.SpanIDs, FiredAt: alert.FiredAt,
+		})
+	}
+	return findings, nil
+}
+
+// display returns how views are laid out on standard output.
+func (a *app) display() report.Display {
+	return report.Display{Zone: time.Local, Width: a.out.Width, Color: a.out.Colour}
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/index/report"
+)
+
+func statsCommand(a *app) *cobra.Command {
+	var by string
+	var limit int
+	var limits bool
+	cmd := &cobra.Command{
+		Use:     "stats",
+		GroupID: groupReview,
+		Short:   "Add up tokens, calls and estimated cost",
+		Long:    "Add up tokens, calls and estimated cost. Only own work counts, so forks never inflate a sum.",
+		Example: `  codexd stats --since 7d
+  codexd stats --by model
+  codexd stats --by session --limit 10`,
+		Args: cobra.NoArgs,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&by, "by", string(report.ByDay), "`GROUP`: day, model, repo, session or tool")
+	flags.IntVar(&limit, "limit", 0, "show the latest `N` days or the largest N groups; 0 for all")
+	flags.BoolVar(&limits, "limits", false, "show only the account's rate-limit windows")
+	filters := addFilters(cmd)
+	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) error {
+		filter, err := filters.filter()
+		if err := cmp.Or(err, checkLimit(limit)); err != nil {
+			return err
+		}
+		stats, err := client.Stats(cmd.Context(), report.Grouping(by), filter)
+		if stats = stats.Top(limit); limits {
+			stats.Groups = nil
+		}
+		switch {
+		case err != nil:
+			return err
+		case limits && len(stats.Limits) == 0:
+			a.notices.Say("Codex has recorded no rate limits in these sessions")
+		case !limits && len(stats.Groups) == 0:
+			a.notices.Say("no usage")
+		case a.json && limits:
+			return printJSON(a.out, stats.Limits)
+		case a.json:
+			return printJSON(a.out, stats.Groups)
+		default:
+			return stats.WriteText(a.out, a.display(), time.Now())
+		}
+		return nil
+	})
+	return cmd
+}

@@ -1,0 +1,75 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
+	"github.com/codexd/codexd/index/report/bundle"
+)
+
+// viewRoute returns a route that answers from one reading of the store.
+func viewRoute[In, Out any](path string, answer func(*index.View, In) (Out, error)) route[In, Out] {
+	return route[In, Out]{path: path, needs: stored, handle: func(c *call, in In) (out Out, err error) {
+		err = c.read(func(v *index.View) (err error) {
+			out, err = answer(v, in)
+			return err
+		})
+		return out, err
+	}}
+}
+
+// Stats adds up the work that filter selects, by this process's time zone and
+// the client's prices.
+func (c *Client) Stats(ctx context.Context, by report.Grouping, filter index.Filter) (report.Stats, error) {
+	return statsRoute.ask(ctx, c, report.StatsQuery{
+		Filter: filter, By: by, Calendar: report.CalendarOf(time.Local, time.Now()), Prices: c.Config.Prices,
+	})
+}
+
+var statsRoute = viewRoute("/v1/stats", report.StatsOf)
+
+// Tree returns the family of the session that a person means by reference.
+func (c *Client) Tree(ctx context.Context, reference string) (report.Tree, error) {
+	return treeRoute.ask(ctx, c, reference)
+}
+
+var treeRoute = viewRoute("/v1/tree", func(v *index.View, reference string) (report.Tree, error) {
+	session, err := v.Resolve(reference)
+	if err != nil {
+		return report.Tree{}, err
+	}
+	rows, err := v.List(index.Listing{All: true})
+	return report.TreeOf(session.ID, rows, func(id string) adapter.Transcript { return v.Transcript(v.Session(id)) }), err
+})
+
+// BundleContents returns a session's spans and the files behind them, as of one
+// moment. The findings are left to the caller.
+func (c *Client) BundleContents(ctx context.Context, reference string) (bundle.Contents, error) {
+	contents, err := bundleRoute.ask(ctx, c, reference)
+	contents.Prices = c.Config.Prices
+	return contents, err
+}
+
+var bundleRoute = viewRoute("/v1/bundle", func(v *index.View, reference string) (bundle.Contents, error) {
+	session, err := v.Resolve(reference)
+	if err != nil {
+		return bundle.Contents{}, err
+	}
+	return bundle.Contents{Transcript: v.Transcript(session), Rollouts: bundle.RolloutsOf(v, session)}, nil
+})
+
+// CheckWritable returns an error if path is inside a Codex home, which codexd
+// only ever reads.
+func (c Config) CheckWritable(path string) error {
+	resolved, err := resolve(path, "")
+	for _, home := range c.Homes {
+		if err == nil && index.Within(resolved, home) {
+			err = fmt.Errorf("%s is inside the Codex home %s, which codexd never writes to; choose another place", path, home)
+		}
+	}
+	return err
+}
