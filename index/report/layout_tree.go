@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index/report/internal/page"
@@ -13,7 +14,7 @@ import (
 // WriteText draws the family, and points at the session that it is of.
 func (t Tree) WriteText(w io.Writer, d Display) error {
 	table := &page.Table{Columns: slices.Concat(
-		[]page.Column{{Title: "  session"}, {Title: "thread", Elastic: true}, {Title: "is"}},
+		[]page.Column{{Title: "  session"}, {Title: "thread", Elastic: true}},
 		numeric("calls", "tokens", "time", "Σ calls", "Σ tokens"))}
 	lastChild := map[adapter.Optional]string{}
 	for _, n := range t.Nodes {
@@ -30,6 +31,9 @@ func (t Tree) WriteText(w io.Writer, d Display) error {
 		stems[adapter.Optional(n.ID)] = stems[n.Parent] + stem
 
 		row, pointer := page.Row{}, "  "
+		if n.Depth > 0 && (n.Relation != "subagent" || !strings.HasPrefix(n.Label, "/")) { // a path says it
+			n.Label = n.Relation + ": " + n.Label
+		}
 		if n.Missing {
 			row.Tone, n.Label = page.Muted, "(no file) "+n.Label
 		}
@@ -37,11 +41,11 @@ func (t Tree) WriteText(w io.Writer, d Display) error {
 			row.Tone, pointer = page.Accent, "› "
 		}
 		row.Cells = []string{
-			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + wording.Line(n.Label), n.Relation,
+			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + wording.Line(n.Label),
 			wording.Known(n.ToolCalls), wording.Known(n.OwnTokens), wording.Duration(n.ElapsedMS), "", "",
 		}
 		if n.Rollup.Sessions > 1 {
-			row.Cells[6], row.Cells[7] = wording.Number(n.Rollup.ToolCalls), wording.Known(n.Rollup.OwnTokens)
+			row.Cells[5], row.Cells[6] = wording.Number(n.Rollup.ToolCalls), wording.Known(n.Rollup.OwnTokens)
 		}
 		table.Rows = append(table.Rows, row)
 	}

@@ -185,13 +185,14 @@ func TestSessionTextStaysText(t *testing.T) {
 }
 
 func TestMarkdownTranscript(t *testing.T) {
-	s := newScript("s").inherit("old").ask("fix max_retry <now>\n# please").run("cat a.md", ok, "```\nx\n```").reply("done").compact("old")
+	s := newScript("s").inherit("old").ask("fix max_retry <now>\n# please").run("cat a.md", ok, "```\nx\n```").reply("ran `a *b`\n`<i>` and\n`open *").compact("old")
 	var out strings.Builder
 	if err := report.WriteTranscript(&out, s.transcript(), utc); err != nil {
 		t.Fatal(err)
 	}
 	same(t, "blocks", strings.Split(strings.TrimSpace(out.String()), "\n\n")[2:], []string{
 		"## You (inherited)", "old", "## You", "fix max_retry \\<now>  \n\\# please",
-		"## Codex", "**shell**: ok", "```text\ncat a.md\n```", "````text\n```\nx\n```\n````", "done", "*Context compacted.*",
+		"## Codex", "**shell**: ok", "```text\ncat a.md\n```", "````text\n```\nx\n```\n````",
+		"ran `a *b`  \n\\`\\<i>\\` and  \n\\`open \\*", "*Context compacted.*",
 	})
 }

@@ -37,11 +37,11 @@ func TestTreeHoldsTheWholeFamily(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, "drawing", strings.Split(out.String(), "\n")[:5], []string{
-		"  session  thread                   is        calls  tokens  time  Σ calls  Σ tokens",
-		"  parent   plan                     root          2   1,000  6.0s        3     1,500",
-		"› scan     ├─ /root/scan            subagent      1     300  3.0s",
-		"  twin     ├─ again                 fork          0     200  2.0s",
-		"  lost     └─ (no file) /root/lost  subagent      –       –   0ms",
+		"  session  thread                   calls  tokens  time  Σ calls  Σ tokens",
+		"  parent   plan                         2   1,000  6.0s        3     1,500",
+		"› scan     ├─ /root/scan                1     300  3.0s",
+		"  twin     ├─ fork: again               0     200  2.0s",
+		"  lost     └─ (no file) /root/lost      –       –   0ms",
 	})
 }
 

@@ -38,7 +38,7 @@ func exportCommand(a *app) *cobra.Command {
 	flags.StringVar(&e.scope, "scope", "all", "`SCOPE`: all, latest, or turn= and a turn's id or number")
 	flags.BoolVar(&e.full, "full", false, "replace excerpts with the whole text, from Codex's files")
 	flags.BoolVar(&e.redact, "redact", false, "mask secrets")
-	e.otlpFlags.add(cmd)
+	e.addOTLPFlags(cmd)
 	filters := addFilters(cmd)
 	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
 		ctx := cmd.Context()

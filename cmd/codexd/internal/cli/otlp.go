@@ -24,7 +24,7 @@ type otlpFlags struct {
 	text     otlp.Text
 }
 
-func (f *otlpFlags) add(cmd *cobra.Command) {
+func (f *otlpFlags) addOTLPFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.endpoint, "endpoint", "", "send spans over OTLP/HTTP to `URL`, with secrets masked")
 	flags.BoolVar(&f.send, "send", false, "send them to the endpoint in config.toml or $OTEL_EXPORTER_OTLP_ENDPOINT")

@@ -68,8 +68,23 @@ func markdownTable(t *Table) string {
 }
 
 // Inline returns text on one line, escaped so that Markdown shows it as it is.
+// A plain word or command between backticks stays code.
 func Inline(text string) string {
-	runes := []rune(strings.TrimSpace(flat(text)))
+	text = strings.TrimSpace(flat(text))
+	parts := strings.Split(text, "`")
+	for i, part := range parts {
+		switch {
+		case len(parts)%2 == 0, strings.Contains(text, "``"), i%2 == 1 && strings.ContainsAny(part, `<[|\`):
+			return escape(text)
+		case i%2 == 0:
+			parts[i] = escape(part)
+		}
+	}
+	return strings.Join(parts, "`")
+}
+
+func escape(text string) string {
+	runes := []rune(text)
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
