@@ -31,7 +31,7 @@ a manifest of checksums. Nothing in it is masked. With --json, print the manifes
 		}
 		contents, err := client.BundleContents(cmd.Context(), args[0])
 		if err == nil {
-			contents.Findings, err = findingsOf(cmd.Context(), client, contents.Transcript)
+			contents.Findings, err = findingsOf(cmd.Context(), client.Analyzer(), contents.Transcript)
 		}
 		if err != nil {
 			return err

@@ -96,8 +96,9 @@ func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(
 	case e.format == "trajectory":
 		write = func(t adapter.Transcript) error { return e.out.JSON(report.TrajectoryOf(t)) }
 	case e.format == "evidence":
+		analyzer := client.Analyzer()
 		write = func(t adapter.Transcript) error {
-			findings, err := findingsOf(ctx, client, t)
+			findings, err := findingsOf(ctx, analyzer, t)
 			if err != nil {
 				return err
 			}

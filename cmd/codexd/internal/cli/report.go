@@ -14,7 +14,6 @@ import (
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
-	"github.com/codexd/codexd/live"
 )
 
 func reportCommand(a *app) *cobra.Command {
@@ -86,12 +85,12 @@ func (a *app) reportWriter(format string, markdown, html bool) (func(report.Repo
 }
 
 func buildReport(ctx context.Context, client *daemon.Client, references []string, redact bool) (report.Report, error) {
-	builder := report.NewBuilder(client.Config.Prices)
+	builder, analyzer := report.NewBuilder(client.Config.Prices), client.Analyzer()
 	for transcript, err := range client.Transcripts(ctx, references) {
 		if err != nil {
 			return report.Report{}, err
 		}
-		findings, err := findingsOf(ctx, client, transcript)
+		findings, err := findingsOf(ctx, analyzer, transcript)
 		if err != nil {
 			return report.Report{}, err
 		}
@@ -104,15 +103,16 @@ func buildReport(ctx context.Context, client *daemon.Client, references []string
 }
 
 // findingsOf returns what the live rules say of a session.
-func findingsOf(_ context.Context, _ *daemon.Client, t adapter.Transcript) ([]report.Finding, error) {
+func findingsOf(ctx context.Context, analyzer *daemon.Analyzer, t adapter.Transcript) ([]report.Finding, error) {
+	alerts, err := analyzer.Analyze(ctx, t)
 	var findings []report.Finding
-	for _, alert := range live.Analyze(t) {
+	for _, alert := range alerts {
 		findings = append(findings, report.Finding{
 			SessionID: alert.SessionID, Rule: alert.Rule, Severity: string(alert.Severity),
 			Title: alert.Title, Claim: alert.Claim, Action: alert.Action, SpanIDs: alert.SpanIDs, FiredAt: alert.FiredAt,
 		})
 	}
-	return findings, nil
+	return findings, err
 }
 
 // display returns how views are laid out on standard output.

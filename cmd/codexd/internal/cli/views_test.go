@@ -149,6 +149,16 @@ func TestMissingChildStaysInTheTree(t *testing.T) {
 	}
 }
 
+func TestReportFollowsTheRulesSettings(t *testing.T) {
+	v := demoViewer(t)
+	before := viewed[report.Report](v, "report")[0]
+	v.configure("[alerts.rules.same-failing-command]\nenabled = false\n")
+	after, alerts := viewed[report.Report](v, "report")[0], viewed[struct{}](v, "analyze", "last")
+	if before.ToolUse.FailingLoops != 1 || after.ToolUse.FailingLoops != 0 || len(after.Findings) != len(alerts) {
+		t.Errorf("found %+v, then %+v; analyze has %d", before.Findings, after.Findings, len(alerts))
+	}
+}
+
 func TestPricesComeFromTheConfig(t *testing.T) {
 	v := demoViewer(t)
 	v.configure("[prices.\"gpt-5.5\"]\ninput = 1000\noutput = 1000\n")
