@@ -79,7 +79,9 @@ func (s *Status) addAlerts(alerts *live.Engine, file string) error {
 	health, err := alerts.Health()
 	s.Alerts = &health
 	for _, problem := range health.Problems {
-		s.Problems = append(s.Problems, index.Problem{File: file, Kind: alertsProblem, Reason: problem.Part + ": " + problem.Reason})
+		if problem.Part != "sink desktop" { // it is on by default, and a server has none
+			s.Problems = append(s.Problems, index.Problem{File: file, Kind: alertsProblem, Reason: problem.Part + ": " + problem.Reason})
+		}
 	}
 	return err
 }

@@ -19,7 +19,9 @@ func (s Service) launch(ctx context.Context, start func(Service) error) error {
 		if s.Probe(ctx) != 0 {
 			return true
 		}
-		failure = failureSince(s.DataDir, logged)
+		if failure = failureSince(s.DataDir, logged); failure != "" && s.Running() {
+			failure = "" // it gave way to one that started at the same moment
+		}
 		return failure != ""
 	})
 	switch {
@@ -43,18 +45,24 @@ func detach(s Service) error {
 	return nil
 }
 
-// terminate ends the daemon that answers, if one does.
-func (s Service) terminate(ctx context.Context) error {
-	var pid int
-	err := waitFor(ctx, func() bool {
+// settled waits for a daemon that is starting or stopping, and returns its
+// process id, or 0 if there is none.
+func (s Service) settled(ctx context.Context) (pid int, err error) {
+	err = waitFor(ctx, func() bool {
 		pid = s.Probe(ctx)
 		return pid != 0 || !s.Running()
 	})
 	if err != nil {
-		return fmt.Errorf("a daemon holds %s but does not answer (%w); end its process by hand", s.DataDir, err)
+		return 0, fmt.Errorf("a daemon holds %s but does not answer (%w); end its process by hand", s.DataDir, err)
 	}
+	return pid, nil
+}
+
+// terminate ends the daemon, if there is one.
+func (s Service) terminate(ctx context.Context) error {
+	pid, err := s.settled(ctx)
 	if pid == 0 {
-		return nil
+		return err
 	}
 	process, err := os.FindProcess(pid)
 	if err == nil {

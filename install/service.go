@@ -170,8 +170,8 @@ func (s Service) Uninstall(ctx context.Context) error {
 // Start starts the daemon unless it runs, and waits until it answers. If it is
 // not installed it is started as a detached process, which nothing restarts.
 func (s Service) Start(ctx context.Context) error {
-	if s.Probe(ctx) != 0 {
-		return nil
+	if pid, err := s.settled(ctx); pid != 0 || err != nil {
+		return err
 	}
 	if m := s.manager(); m != nil && s.owns(m) {
 		return s.launch(ctx, m.start)

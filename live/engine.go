@@ -167,7 +167,7 @@ func (e *Engine) step(feed Feed) (next time.Time, err error) {
 	case behind || len(e.busy) > 0:
 		return now.Time().Add(time.Second), nil
 	}
-	return s.nextWork(e.quiet), nil
+	return s.nextWork(now, e.quiet), nil
 }
 
 // settle publishes what the analysts found, and saves if that is due.

@@ -51,6 +51,9 @@ func TestHistoryRaisesNothing(t *testing.T) {
 		f.start()
 		f.commit(flail(newTape("backfill", time.Now().Add(-48*time.Hour)).begin()))
 
+		misdated := flail(newTape("misdated", time.Now().Add(9*time.Hour)).begin())
+		f.commitTo(misdated, misdated.line, time.Now())
+
 		migrated := flail(f.tape("migrated"))
 		f.push(Batch{Session: migrated.session, Rollout: "migrated", Spans: migrated.spans, Reread: true})
 		fork := flail(f.tape("fork"))
@@ -116,6 +119,18 @@ func TestSilence(t *testing.T) {
 		if s := f.engine.state; len(s.watches.rows)+len(s.tracks.rows) != 0 {
 			t.Errorf("a quiet session left state: %+v", s)
 		}
+	})
+}
+
+func TestAlertsOfARuleSwitchedOffStillResolve(t *testing.T) {
+	withEngine(t, func(_ *testing.T, f *fixture) {
+		f.start()
+		f.commit(flail(f.tape("a")))
+		f.stop()
+		f.config.Rules = map[string]Settings{rate: {"enabled": false}, "stalled": {"enabled": false}}
+		f.start()
+		f.pass(time.Hour)
+		f.want(rate, "high resolved", 1)
 	})
 }
 

@@ -28,7 +28,7 @@ func repeated(p *tape, n int, step func(*tape)) *tape {
 func TestErrorRate(t *testing.T) {
 	burst := func() *tape { return running().do(varied(3, pass)...).do(varied(8, fail)...) }
 	checkRule(t, "high-tool-error-rate", []ruleCase{
-		{"one episode, rising", burst().do(varied(3, pass)...), "high firing", "8 of the last 10 tool calls failed (80%). 8, such as `./step 7`, with: exit 2, error: no such table"},
+		{"one episode, rising", burst().do(varied(3, pass)...), "high firing", "8 of the last 10 tool calls failed (80%). 8 failed the same way, such as `./step 7`: exit 2, error: no such table"},
 		{"a burst after 60 healthy calls", running().do(varied(60, pass)...).do(times(5, fail("make db"))...), "medium firing", "`make db` failed 5 times"},
 		{"four of ten", running().do(varied(60, pass)...).do(varied(4, fail)...), "", ""},
 		{"four of eight", running().do(varied(4, pass)...).do(varied(4, fail)...), "medium firing", "4 of the last 8"},

@@ -101,7 +101,7 @@ func dominant(failures []failure) string {
 	byReason, reasons := commonest(func(f failure) string { return f.Reason })
 	switch {
 	case reasons > commands:
-		return fmt.Sprintf("%d, such as %s, with: %s", reasons, byReason.Label, byReason.Reason)
+		return fmt.Sprintf("%d failed the same way, such as %s: %s", reasons, byReason.Label, byReason.Reason)
 	case commands > 1:
 		return fmt.Sprintf("%s failed %d times: %s", byCommand.Label, commands, byCommand.Reason)
 	}

@@ -137,10 +137,13 @@ func (s *state) events(batches []Batch, horizon, now adapter.Instant) []event {
 		t.Last = min(t.Last, now)
 		s.tracks.set(batch.Rollout, t)
 	}
+	// Another machine's clock may be a little ahead. A time far ahead is simply
+	// wrong, and says nothing of how recent the span is.
+	events = slices.DeleteFunc(events, func(e event) bool { return e.at <= horizon || e.at > activeWithin.after(now) })
 	for i := range events {
-		events[i].at = min(events[i].at, now) // another machine's clock may be ahead
+		events[i].at = min(events[i].at, now)
 	}
-	return slices.DeleteFunc(events, func(e event) bool { return e.at <= horizon })
+	return events
 }
 
 // expire ends the sessions that have gone quiet. That is saved only along with
@@ -172,10 +175,13 @@ func (s *state) firing() int {
 }
 
 // nextWork returns when time alone next changes something, or zero.
-func (s *state) nextWork(quiet Duration) time.Time {
+func (s *state) nextWork(now adapter.Instant, quiet Duration) time.Time {
 	next := s.saveDue.Time()
 	for _, m := range s.watches.rows {
-		next = earlier(next, earlier(m.Due.Time(), quiet.after(m.Last).Time()))
+		next = earlier(next, quiet.after(m.Last).Time())
+		if m.Due > now { // otherwise its rule has been switched off
+			next = earlier(next, m.Due.Time())
+		}
 	}
 	return next
 }

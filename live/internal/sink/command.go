@@ -17,7 +17,10 @@ func Command(argv []string) Sink {
 		cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 		cmd.Stdin = bytes.NewReader(fmt.Appendf(nil, "%s\n", m.JSON))
 		cmd.WaitDelay = time.Second
-		if err := cmd.Run(); err != nil {
+		if err := cmd.Start(); err != nil {
+			return err
+		}
+		if err := cmd.Wait(); err != nil {
 			return fmt.Errorf("%s: %w", argv[0], cmp.Or(ctx.Err(), err))
 		}
 		return nil

@@ -158,7 +158,7 @@ func alertsHealth(h live.Health) string {
 	sinks := make([]string, len(h.Sinks))
 	for i, sink := range h.Sinks {
 		if sinks[i] = sink.Name; sink.Queued+sink.Dropped > 0 {
-			sinks[i] += fmt.Sprintf(" (%d waiting, %d dropped)", sink.Queued, sink.Dropped)
+			sinks[i] += fmt.Sprintf(" (%d waiting, %d dropped; try `codexd alerts test`)", sink.Queued, sink.Dropped)
 		}
 	}
 	return fmt.Sprintf("%d firing; %s; sent to %s", h.Firing, term.Count(len(h.Rules), "rule"), cmp.Or(strings.Join(sinks, ", "), "no sink"))
