@@ -60,7 +60,7 @@ func (r Report) charts(zone *time.Location) []page.Chart {
 	if len(r.Sessions) > 1 {
 		charts[0] = sessionTimeline(axis, r.Sessions)
 	}
-	if len(spent) > 0 {
+	if len(spent) > 0 && r.OwnTokens != nil {
 		charts = append(charts, plot("Own tokens, added up", axis, runningTotal(spent), page.Accent, ""))
 	}
 	if len(fill) > 0 {

@@ -76,7 +76,7 @@ func (b *Builder) Add(t adapter.Transcript, findings []Finding) {
 
 	b.tally.Merge(tallyOf(t.Session, own))
 	for _, s := range own {
-		if s.Response != nil {
+		if s.Response != nil && !t.Session.BoundaryUnknown {
 			b.ledger.add(s.Model, s.Response.Usage)
 		}
 		if s.Turn != nil && s.Start != 0 && t.Session.EndedAt != nil {
@@ -117,12 +117,16 @@ func (b *Builder) Report() Report {
 	return r
 }
 
-// tallyOf counts some of a session's spans. The oldest releases record only when
-// a session began, and every span bears that time: its end stays unknown.
+// tallyOf counts some of a session's spans, leaving unknown what its row does:
+// the end, where every span bears the time of the start, as in the oldest
+// releases; and the usage, where it may be a parent's.
 func tallyOf(s adapter.Session, spans []adapter.Span) adapter.Tally {
 	tally := adapter.Count(spans)
 	if s.EndedAt == nil {
 		tally.End = 0
+	}
+	if s.BoundaryUnknown {
+		tally.Usage = nil
 	}
 	return tally
 }

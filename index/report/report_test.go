@@ -50,6 +50,17 @@ func TestSessionWithOnlyAStartHasNoDuration(t *testing.T) {
 	}
 }
 
+func TestForkWithoutABoundaryHasNoOwnTokens(t *testing.T) {
+	s := newScript("s").ask("perhaps the parent's").spend(1000, 1000)
+	s.session.BoundaryUnknown = true
+	whole := s.transcript()
+	part, _ := scoped(whole, "latest")
+	same(t, "tokens", []*int64{
+		s.report().OwnTokens, part.Session.OwnTokens, report.EvidenceOf(whole, nil).Metrics.InputTokens,
+		newShelf(t).put(whole)(report.StatsQuery{By: report.ByDay}).Total.OwnTokens,
+	}, make([]*int64, 4))
+}
+
 func TestDuplicatesRetriesAndSlowCalls(t *testing.T) {
 	s := newScript("s").ask("go").run("make", failed, "").run("ls", ok, "").run("make", failed, "").run("make", ok, "").run("make", ok, "")
 	s.last().Call.DurationMS = new(int64(900))

@@ -92,8 +92,16 @@ type sum struct {
 }
 
 func newSums(q StatsQuery) (*sums, error) {
+	var at adapter.Instant // rows come in runs of one quarter
+	var day string
+	dayOf := func(_ *adapter.Session, u index.Usage) string {
+		if u.At != at {
+			at, day = u.At, q.Calendar.day(u.At)
+		}
+		return day
+	}
 	key, known := map[Grouping]func(*adapter.Session, index.Usage) string{
-		ByDay:     func(_ *adapter.Session, u index.Usage) string { return q.Calendar.day(u.At) },
+		ByDay:     dayOf,
 		ByModel:   func(_ *adapter.Session, u index.Usage) string { return u.Model },
 		ByRepo:    func(s *adapter.Session, _ index.Usage) string { return string(s.Repo) },
 		BySession: func(s *adapter.Session, _ index.Usage) string { return s.ID },
@@ -107,6 +115,9 @@ func newSums(q StatsQuery) (*sums, error) {
 
 func (s *sums) add(session *adapter.Session, usage []index.Usage) {
 	for _, u := range usage {
+		if session.BoundaryUnknown {
+			u.Tokens = nil // they may be the parent's
+		}
 		switch {
 		case s.Model != "" && u.Model != s.Model:
 		case s.By == ByTool && u.Tool == "":

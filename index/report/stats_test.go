@@ -36,8 +36,8 @@ func (s *shelf) put(transcripts ...adapter.Transcript) func(report.StatsQuery) r
 	home := fmt.Sprint(s.homes)
 	for _, t := range transcripts {
 		batch := &codex.Batch{Spans: t.WithContext(), Summary: codex.Summary{
-			Header: codex.Header{Thread: t.Session.ID, Rollout: t.Session.ID, Repo: string(t.Session.Repo)},
-			Offset: 1, Tally: adapter.Count(t.WithContext()),
+			Header:          codex.Header{Thread: t.Session.ID, Rollout: t.Session.ID, Repo: string(t.Session.Repo)},
+			BoundaryUnknown: t.Session.BoundaryUnknown, Offset: 1, Tally: adapter.Count(t.WithContext()),
 		}}
 		update, err := s.store.Begin(index.Source{Home: home, Rollout: t.Session.ID}).Add(batch)
 		if err == nil {

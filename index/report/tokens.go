@@ -13,6 +13,8 @@ import (
 func explainTokens(t adapter.Transcript, own []adapter.Span) string {
 	spent := adapter.Count(own).OwnTokens()
 	switch {
+	case t.Session.BoundaryUnknown:
+		return "This fork's own spend cannot be told from its parent's without the parent's file."
 	case t.Counter == nil && spent == nil:
 		return "Codex recorded no usage for this session."
 	case t.Counter == nil:

@@ -89,15 +89,18 @@ func (s Section) textual() bool {
 // Clean removes escape sequences and control characters from text, but for
 // tabs and line breaks. Those that reorder text go too.
 func Clean(text string) string {
+	if text = strings.ToValidUTF8(text, "\uFFFD"); strings.ContainsRune(text, ansi.ESC) {
+		text = ansi.Strip(text)
+	}
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)) {
 			return -1
 		}
 		return r
-	}, ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")))
+	}, text)
 }
 
 // flat returns clean text on one line.
 func flat(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Clean(text))
+	return strings.ReplaceAll(strings.ReplaceAll(Clean(text), "\n", " "), "\t", " ")
 }
