@@ -152,6 +152,7 @@ func (t tx) apply(u *Update) error {
 		seen = Seen{}
 	case u.file == nil:
 	case seen.file == u.file.Number && seen.Offset == u.from, seen.file == 0 && u.from == 0:
+		t.journalIfBare(u)
 		t.write(u, true)
 		seen = t.publish(home, u)
 	case seen.file == u.file.Number, int64(number(t.get(stagedBucket, numbers(u.file.Number)), 0)) != u.from:

@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"math"
 
 	"github.com/codexd/codexd/adapter"
 )
@@ -16,6 +17,14 @@ type journalEntry struct {
 
 func (t tx) journal(e journalEntry) {
 	t.put(journalBucket, numbers(t.next(journalBucket)), numbers(e.file, e.chunk, e.line, uint64(e.latest), e.deeds, flags(e.reread)))
+}
+
+// journalIfBare records the arrival of a file that has no span yet, such as an
+// unused fork's, as a change with no spans and no time.
+func (t tx) journalIfBare(u *Update) {
+	if u.from == 0 && len(u.chunks) == 0 {
+		t.journal(journalEntry{file: u.file.Number, chunk: math.MaxUint64})
+	}
 }
 
 func (t tx) journalAll(file uint64) {

@@ -37,11 +37,15 @@ func newSource(t *testing.T) *source {
 
 // call commits a version of the call at a step.
 func (s *source) call(step int, name string, outcome adapter.Outcome) {
-	s.summary.Offset++
-	update, err := s.reading.Add(&codex.Batch{Summary: s.summary, Spans: []adapter.Span{{
-		Type: adapter.TypeTool, Step: step, Revision: int(s.summary.Offset), Start: adapter.InstantOf(time.Now()),
+	s.commit(adapter.Span{
+		Type: adapter.TypeTool, Step: step, Revision: int(s.summary.Offset) + 1, Start: adapter.InstantOf(time.Now()),
 		Call: &adapter.Call{Name: name, Outcome: outcome, Open: outcome == adapter.OutcomeRunning},
-	}}})
+	})
+}
+
+func (s *source) commit(spans ...adapter.Span) {
+	s.summary.Offset++
+	update, err := s.reading.Add(&codex.Batch{Summary: s.summary, Spans: spans})
 	if err == nil {
 		err = s.store.Commit(update)[0]
 	}
@@ -94,6 +98,13 @@ func TestGrowingSpansWaitForQuiet(t *testing.T) {
 	health = s.export(r, "1ms", accepted(4))
 	same(t, "sent by a second run", r.names(), []string{"tool.quick", "tool.slow", "session", "tool.hung"})
 	same(t, "sessions held", health.Held, 0)
+}
+
+func TestSessionWithNoSpansStillHasItsRootSent(t *testing.T) {
+	s, r := newSource(t), newReceiver(t)
+	s.commit()
+	s.export(r, "1ms", accepted(1))
+	same(t, "spans", r.names(), []string{"session"})
 }
 
 func TestRefusalLosesNothing(t *testing.T) {

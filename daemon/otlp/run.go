@@ -79,7 +79,7 @@ func (r *run) readChanges(view *index.View, next *load) {
 			}
 		}
 		// An old session is quiet already, but its ancestors may be stored after it.
-		wait := min(max(r.quiet-now.Sub(change.Latest.Time()), time.Minute), r.quiet)
+		wait := min(max(r.quiet-now.Sub(session.LastActive()), time.Minute), r.quiet)
 		next.due[session.ID] = adapter.InstantOf(now.Add(wait))
 		if len(next.records) >= requestSpans {
 			break
