@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/codexd/codexd/daemon/otlp"
 	"github.com/codexd/codexd/live"
 )
 
@@ -76,5 +77,6 @@ func (c Config) Purge(ctx context.Context) error {
 func isOurs(name string) bool {
 	return slices.Contains([]string{configName, searchName, socketName, daemonLockName, unfinishedName}, name) ||
 		strings.HasPrefix(name, storeName) || strings.HasPrefix(name, live.FileName) || // with any that were set aside
+		strings.HasPrefix(name, otlp.CursorFile) ||
 		strings.HasPrefix(name, "daemon") && strings.HasSuffix(name, ".log")
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/codexd/codexd/adapter"
 )
 
-// cursorFile is where, in codexd's data folder, an [Exporter] keeps its place.
-const cursorFile = "otlp.json"
+// CursorFile is where, in codexd's data folder, an [Exporter] keeps its place.
+const CursorFile = "otlp.json"
 
 // A cursor says what has been delivered. It is saved only after the receiver
 // has answered, so a crash can repeat spans but not lose them.

@@ -59,7 +59,7 @@ func NewExporter(config Config, dir string, log *slog.Logger) (*Exporter, error)
 	if err != nil {
 		return nil, err
 	}
-	e := &Exporter{client: client, quiet: quiet, gather: time.Second, path: filepath.Join(dir, cursorFile), log: log}
+	e := &Exporter{client: client, quiet: quiet, gather: time.Second, path: filepath.Join(dir, CursorFile), log: log}
 	e.health.Endpoint = client.Endpoint()
 	client.OnRetry = func(err error, _ time.Duration) { e.fail(err) }
 	return e, nil

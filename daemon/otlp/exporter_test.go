@@ -123,7 +123,7 @@ func TestCursorIsLeftAloneUnlessSomethingIsSent(t *testing.T) {
 	s, r := newSource(t), newReceiver(t)
 	s.call(1, "only", adapter.OutcomeOK)
 	s.export(r, "1h", accepted(1))
-	path := filepath.Join(s.dir, cursorFile)
+	path := filepath.Join(s.dir, CursorFile)
 	before, _ := os.Stat(path)
 	s.export(r, "1h", accepted(1))
 	after, _ := os.Stat(path)
@@ -135,7 +135,7 @@ func TestForeignOrDamagedCursorStartsAgain(t *testing.T) {
 	for _, saved := range []string{`{"store":"another","stamp":9,"due":{}}`, `{"sto`} {
 		s, r := newSource(t), newReceiver(t)
 		s.call(1, "only", adapter.OutcomeOK)
-		if err := os.WriteFile(filepath.Join(s.dir, cursorFile), []byte(saved), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(s.dir, CursorFile), []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		s.export(r, "1h", accepted(1))

@@ -9,6 +9,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/codexd/codexd/daemon/otlp"
 	"github.com/codexd/codexd/live"
 )
 
@@ -48,7 +49,9 @@ func TestWithoutAServiceManager(t *testing.T) {
 		t.Error("the daemon still runs")
 	}
 	w.configure("")
-	w.check(os.WriteFile(filepath.Join(w.data, "notes.txt"), nil, 0o600))
+	for _, name := range []string{"notes.txt", otlp.CursorFile} {
+		w.check(os.WriteFile(filepath.Join(w.data, name), nil, 0o600))
+	}
 	w.expect(true, "Deleted", "uninstall", "--purge")
 	if left := names(w.data); len(left) != 1 || left[0] != "notes.txt" {
 		t.Errorf("after a purge there is %q", left)
