@@ -21,18 +21,13 @@ type folder struct {
 	byText  map[uint64][]index.Turn
 	texts   map[uint64]string
 	origins map[index.Turn][]index.Turn
-	shown   map[sighting]bool
-}
-
-type sighting struct {
-	session string
-	text    uint64
+	ways    map[uint64]map[index.Turn][]*index.Session
 }
 
 func newFolder(view *index.View) *folder {
 	return &folder{
 		view: view, byText: map[uint64][]index.Turn{}, texts: map[uint64]string{},
-		origins: map[index.Turn][]index.Turn{}, shown: map[sighting]bool{},
+		origins: map[index.Turn][]index.Turn{}, ways: map[uint64]map[index.Turn][]*index.Session{},
 	}
 }
 
@@ -217,12 +212,32 @@ func (f *folder) standsIn(copied index.Turn, admitted func(*index.Session) bool)
 	})
 }
 
-// firstSight reports whether this is the first copy of a text met for a session.
-func (f *folder) firstSight(carrier *index.Session, turn index.Turn) bool {
-	key := sighting{carrier.ID, turn.Text}
-	first := !f.shown[key]
-	f.shown[key] = true
-	return first
+// inheritors returns the sessions that have a text as context by way of this
+// turn. Of several ways to one session, the one that comes first in its
+// transcript counts: its prefix before any compaction, and the oldest.
+func (f *folder) inheritors(turn index.Turn) []*index.Session {
+	return cached(f.ways, turn.Text, func(text uint64) map[index.Turn][]*index.Session {
+		turns := slices.Clone(f.turns(text))
+		slices.SortFunc(turns, func(a, b index.Turn) int {
+			return cmp.Or(cmp.Compare(lateness(a), lateness(b)), index.CompareTurns(b, a))
+		})
+		ways, reached := map[index.Turn][]*index.Session{}, map[string]bool{}
+		for _, turn := range turns {
+			for _, carrier := range f.carriers(turn) {
+				if !reached[carrier.ID] {
+					reached[carrier.ID], ways[turn] = true, append(ways[turn], carrier)
+				}
+			}
+		}
+		return ways
+	})[turn]
+}
+
+func lateness(turn index.Turn) int {
+	if turn.Inherited == adapter.FromCompaction {
+		return 1
+	}
+	return 0
 }
 
 // original returns the hit for a turn where it was typed.

@@ -169,8 +169,8 @@ func (w *promptPass) hitsOf(turn index.Turn) (hits []Hit) {
 		hits = append(hits, w.folder.copyIn(session, turn))
 	}
 	if mode == Only || mode != Exclude && w.session != nil {
-		for _, carrier := range w.folder.carriers(turn) {
-			if admitted(carrier) && w.folder.firstSight(carrier, turn) {
+		for _, carrier := range w.folder.inheritors(turn) {
+			if admitted(carrier) {
 				hits = append(hits, w.folder.copyIn(carrier, turn))
 			}
 		}

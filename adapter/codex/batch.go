@@ -49,15 +49,9 @@ func detach(span *adapter.Span) adapter.Span {
 }
 
 func (c *Converter) flush() (*Batch, error) {
-	for _, span := range c.superseded {
-		c.summary.Tally.Retract(span)
-	}
-	slices.SortFunc(c.changed, func(a, b *adapter.Span) int { return a.Step - b.Step })
-	for _, span := range c.changed {
-		c.summary.Tally.Add(*span)
-	}
-	slices.SortStableFunc(c.changed, func(a, b *adapter.Span) int {
-		return cmp.Or(a.Revision-b.Revision, rank(a)-rank(b))
+	c.count()
+	slices.SortFunc(c.changed, func(a, b *adapter.Span) int {
+		return cmp.Or(a.Revision-b.Revision, rank(a)-rank(b), a.Step-b.Step)
 	})
 	spans := make([]adapter.Span, len(c.changed))
 	for i, span := range c.changed {
@@ -66,8 +60,37 @@ func (c *Converter) flush() (*Batch, error) {
 	c.summary.Offset = c.state.Cursor.Offset
 	saved, err := json.Marshal(&c.state)
 	batch := &Batch{Restart: c.restarted, Spans: spans, Superseded: c.superseded, Summary: c.summary.clone(), State: saved}
-	c.changed, c.superseded, c.textSize, c.restarted, c.flushed = nil, nil, 0, false, c.state.Cursor.Lines
+	c.beginBatch()
 	return batch, err
+}
+
+func (c *Converter) beginBatch() {
+	c.changed, c.superseded, c.unsettled = c.changed[:0], nil, nil
+	c.textSize, c.restarted, c.flushed = 0, false, c.state.Cursor.Lines
+	for _, h := range c.state.Prompts.Heard {
+		if h.Span != nil {
+			c.unsettled = append(c.unsettled, h.Span)
+		}
+	}
+}
+
+// count brings the tally up to date. Unsettled prompts are counted afresh even
+// if unchanged, as a neighbour's change can make or unmake them the subject.
+func (c *Converter) count() {
+	tally, spans := &c.summary.Tally, slices.Clone(c.changed)
+	for _, span := range c.superseded {
+		tally.Retract(span)
+	}
+	for _, span := range c.unsettled {
+		if span.Revision <= c.flushed {
+			tally.Retract(*span)
+			spans = append(spans, span)
+		}
+	}
+	slices.SortFunc(spans, func(a, b *adapter.Span) int { return a.Step - b.Step })
+	for _, span := range spans {
+		tally.Add(*span)
+	}
 }
 
 // rank orders the spans that one line changed: a part before its whole.

@@ -80,7 +80,7 @@ func (c *Converter) seekBoundary() {
 
 func (c *Converter) cross() {
 	c.state.Boundary.Copying, c.state.Boundary.Crossed = false, c.line
-	c.state.Prompts.Heard, c.state.Turns.Reviewing = nil, false
+	c.state.Prompts.Heard, c.state.Prompts.HasEvents, c.state.Turns = nil, false, turnState{Latest: c.now}
 }
 
 // copiedActor returns who wrote a prompt that an ancestor was given at a time.

@@ -62,7 +62,8 @@ type Converter struct {
 	// The batch at hand.
 	changed    []*adapter.Span
 	superseded []adapter.Span
-	flushed    int // the last line of the batch before
+	unsettled  []*adapter.Span // the prompts that could still change when it began
+	flushed    int             // the last line of the batch before
 	textSize   int
 	restarted  bool
 	rewind     bool // the reader must go back to the start
@@ -105,7 +106,7 @@ func Resume(name Name, summary Summary, saved []byte) (*Converter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("resume converter: %w", err)
 	}
-	c.flushed = c.state.Cursor.Lines
+	c.beginBatch()
 	return c, nil
 }
 

@@ -24,10 +24,13 @@ func (c *Converter) readLine(text []byte) {
 	}
 	c.vouchForPrompt()
 	lost := len(text) - bytes.Count(text, []byte(" "))
+	var previous []byte
 	for object := range wire.Salvage(text) {
-		if !c.record.Decode(object) || !c.isWholeRecord() {
+		// A write that failed at its line feed is made again, whole.
+		if bytes.Equal(object, previous) || !c.record.Decode(object) || !c.isWholeRecord(text) {
 			continue
 		}
+		previous = object
 		lost -= len(object) - bytes.Count(object, []byte(" "))
 		if c.readRecord(); c.rewind {
 			return
@@ -42,9 +45,9 @@ func (c *Converter) readLine(text []byte) {
 }
 
 // isWholeRecord tells a salvaged record from an object inside a torn one.
-func (c *Converter) isWholeRecord() bool {
+func (c *Converter) isWholeRecord(line []byte) bool {
 	if strings.HasPrefix(c.record.Type, "bare_") {
-		return c.summary.Untimed || c.record.Type == wire.BareHeader && c.line == 1
+		return c.summary.Untimed || c.line == 1 && !bytes.Contains(line, []byte(`"payload"`))
 	}
 	return c.record.Type != "" && c.record.Timestamp != ""
 }

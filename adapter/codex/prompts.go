@@ -206,7 +206,7 @@ func (c *Converter) readAgentMessage(p *wire.Payload) {
 	body, final := speech.AgentMessage(wire.Join(wire.Parts(p.Content), ""))
 	fromBelow := strings.HasPrefix(p.Author, c.agentPath()+"/")
 	span := adapter.Span{Type: adapter.TypePrompt, Prompt: &adapter.Prompt{Actor: adapter.ActorAgent}, Text: excerpt.Ends(body, briefLimit)}
-	c.state.Turns.Caused = true
+	c.state.Turns.Caused, c.state.Prompts.Heard = true, nil
 	switch {
 	case final || fromBelow:
 		c.addInjected(adapter.Prompt{Actor: adapter.ActorInjected}, body)

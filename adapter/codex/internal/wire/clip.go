@@ -33,7 +33,7 @@ func Clip(raw Raw) string {
 	}
 	head, tail := HeadBoundary(raw[:body+clipEnds]), end-clipEnds
 	tail += TailBoundary(raw[tail:end])
-	if head <= body || tail <= head || tail >= end {
+	if head-body < clipEnds*7/8 || end-tail < clipEnds*7/8 || tail <= head {
 		return String(raw)
 	}
 	short := append(make([]byte, 0, head+len(raw)-tail+16), raw[:head]...)

@@ -1,0 +1,39 @@
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+func standard(data []byte, v any) bool {
+	err := json.Unmarshal(data, v)
+	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || mismatch
+}
+
+// FuzzDecode holds the fast decoder to the standard library's verdicts and values.
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{
+		`{"timestamp":"t","ordinal":1,"type":"event_msg","payload":{"type":"token_count","info":{"total_token_usage":{"total_tokens":4100.7,"input_tokens":"9"}}}}`,
+		`{"type":"response_item","payload":{"role":"user","content":[{"text":"\ud83d \u0000"}],"name":"` + "\xff" + `","exit_code":null}}`,
+		`{"type":"event_msg","payload":{"item":{"type":"CommandExecution","exit_code":-1,"duration":{"secs":1},"receiver_thread_ids":["a",1]}}}`,
+		`{"type":"message","role":"user"}`, `{"id":"a","timestamp":"t"}`, `{"type":"x","payload":[]}`, `{"type":"x"}{"type":"y"}`, `{"type":"torn`,
+		"{\"type\":\"x\",\"skipped\":\"\x00\"}",
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		var got, want Record
+		gotOK, wantOK := got.Decode(line), want.decode(line, standard)
+		if gotOK != wantOK {
+			t.Fatalf("taken for a record: %t, and by encoding/json %t", gotOK, wantOK)
+		}
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); gotOK && diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
