@@ -86,6 +86,10 @@ var forgetRoute = route[*forgetting, Forgotten]{
 }
 
 func (s *service) forget(ctx context.Context, ids []string) (forgotten []string, err error) {
+	// Damage must not be met halfway, nor be copied into the compacted file.
+	if err := s.use(ctx, func(e *engine) error { return e.store.Check() }); err != nil {
+		return nil, err
+	}
 	err = s.maintain(context.WithoutCancel(ctx), func(e *engine) error {
 		if err := os.WriteFile(s.config.path(unfinishedName), nil, 0o600); err != nil {
 			return err
@@ -109,7 +113,13 @@ func (s *service) wipeTraces() error {
 	if _, err := os.Stat(marker); err != nil {
 		return nil //nolint:nilerr // none is
 	}
-	if err := errors.Join(search.Remove(s.config.path(searchName)), index.Compact(s.config.path(storeName))); err != nil {
+	err := index.Compact(s.config.path(storeName))
+	if errors.Is(err, index.ErrNewerFormat) {
+		return nil // opening it will say so
+	} else if errors.Is(err, index.ErrDamaged) {
+		err = s.recoverStore(err)
+	}
+	if err := errors.Join(err, search.Remove(s.config.path(searchName))); err != nil {
 		return err
 	}
 	return os.Remove(marker)
@@ -120,10 +130,11 @@ func (e *engine) hasDeleted(survey *ingest.Survey) bool {
 	return e != nil && e.config.OnDelete == OnDeleteForget && survey.Trusted && survey.Missing > 0
 }
 
-// forgetDeleted forgets the sessions that have no file left in any home.
-func (s *service) forgetDeleted(ctx context.Context, surveys []*ingest.Survey) error {
-	var ids []string
-	err := s.use(ctx, func(e *engine) error {
+// forgetDeleted forgets the sessions that have no file left in any home, and
+// returns them.
+func (s *service) forgetDeleted(ctx context.Context, surveys []*ingest.Survey) (ids []string, err error) {
+	err = s.use(ctx, func(e *engine) error {
+		ids = nil
 		homes, err := e.store.Homes()
 		if err != nil {
 			return err
@@ -141,5 +152,5 @@ func (s *service) forgetDeleted(ctx context.Context, surveys []*ingest.Survey) e
 		s.log.Info("forgetting deleted sessions", "sessions", ids)
 		_, err = s.forget(ctx, ids)
 	}
-	return err
+	return ids, err
 }

@@ -23,7 +23,10 @@ type Process struct {
 
 var processRoute = route[struct{}, Process]{
 	path: "/v1/process", needs: asItIs,
-	handle: func(c *call, _ struct{}) (Process, error) { return Process{os.Getpid(), c.config.Homes}, nil },
+	handle: func(c *call, _ struct{}) (Process, error) {
+		c.unheard = true
+		return Process{os.Getpid(), c.config.Homes}, nil
+	},
 }
 
 // Process asks the daemon who it is, and returns the zero Process if none

@@ -70,6 +70,7 @@ type call struct {
 	progress Progress // never nil
 	notices  []string
 	hasty    bool // do not catch up
+	unheard  bool // no person will see the notices
 }
 
 func (c *call) notify(format string, args ...any) {
@@ -104,11 +105,15 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 		return err
 	}
 	if err = c.use(answer); slices.ContainsFunc(surveys, c.engine.hasDeleted) {
-		if err = c.service.forgetDeleted(c.ctx, surveys); err == nil {
+		if forgotten, failure := c.service.forgetDeleted(c.ctx, surveys); failure != nil {
+			err = failure
+		} else if len(forgotten) > 0 {
 			err = c.use(answer)
 		}
 	}
-	c.notices = append(c.service.takeNews(), c.notices...)
+	if !c.unheard {
+		c.notices = append(c.service.takeNews(), c.notices...)
+	}
 	return out, err
 }
 

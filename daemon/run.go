@@ -89,7 +89,7 @@ func (s *service) do(ctx context.Context, c chore) {
 		err = s.mend(ctx, c.engine, c.damage)
 	} else {
 		// A sync sees to deleted sessions, once it knows that they are gone.
-		background := &call{service: s, ctx: ctx, progress: func(string, int64, int64) {}}
+		background := &call{service: s, ctx: ctx, unheard: true, progress: func(string, int64, int64) {}}
 		_, err = syncRoute.serve(background, struct{}{})
 	}
 	if err != nil && ctx.Err() == nil {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 	"github.com/codexd/codexd/search"
@@ -16,6 +18,8 @@ import (
 
 // KeepNotice tells a new user what codexd keeps.
 const KeepNotice = "codexd keeps its own copy of what it indexes: a session that you delete in Codex stays searchable until `codexd forget`"
+
+var errClosed = errors.New("the daemon is stopping")
 
 // A service answers requests, in a daemon or for one command. Its process
 // holds the store's lock.
@@ -28,6 +32,7 @@ type service struct {
 	mu        sync.RWMutex // held for reading by each request
 	engine    *engine      // nil if it could not be opened again
 	compacted bool
+	closed    bool
 
 	newsMu sync.Mutex
 	news   []string // for the next person who asks anything
@@ -80,6 +85,7 @@ func (s *service) open() (err error) {
 func (s *service) close(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.closed = true
 	return s.closeLocked(ctx)
 }
 
@@ -115,6 +121,9 @@ func (s *service) use(ctx context.Context, fn func(*engine) error) error {
 func (s *service) maintain(ctx context.Context, with func(*engine) error, without func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.closed {
+		return errClosed
+	}
 	var err error
 	if e := s.engine; e != nil {
 		e.halt()
@@ -162,7 +171,7 @@ func (s *service) recoverStore(damage error) error {
 	if err != nil {
 		return err
 	}
-	s.announce("the store was damaged and has been set aside as %s; %d files that Codex no longer has were salvaged from it, and the rest is read again",
-		recovery.Aside, recovery.Salvaged)
+	s.announce("the store was damaged and has been set aside as %s; salvaged from it: %s that Codex no longer has; the rest is read again",
+		recovery.Aside, english.Plural(recovery.Salvaged, "file", ""))
 	return search.Remove(s.config.path(searchName))
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
 
@@ -71,14 +72,7 @@ func encodeChunks(spans []adapter.Span, appending bool) []chunk {
 // addChunk appends to a file's spans. A live file's go into the journal at once;
 // a staged one's when it is swapped in.
 func (t tx) addChunk(file uint64, c chunk, live bool) {
-	var position uint64
-	var last []byte
-	for key, value := range t.before(chunksBucket, numbers(file+1)) {
-		if number(key, 0) == file {
-			position, last = number(key, 1)+1, value
-		}
-		break
-	}
+	position, last := t.lastChunk(file)
 	head := c.chunkHead
 	if c.frame == nil {
 		text := c.line
@@ -93,6 +87,28 @@ func (t tx) addChunk(file uint64, c chunk, live bool) {
 	if live {
 		t.journal(journalEntry{file: file, chunk: position, line: head.lines - 1, latest: c.latest, deeds: c.deeds})
 	}
+}
+
+// lastChunk returns how many chunks a file has, and the last of them.
+func (t tx) lastChunk(file uint64) (count uint64, last []byte) {
+	for key, value := range t.before(chunksBucket, numbers(file+1)) {
+		if number(key, 0) == file {
+			return number(key, 1) + 1, value
+		}
+		break
+	}
+	return 0, nil
+}
+
+// chunks returns all of a file's chunks. Keys have no checksum, so they are counted.
+func (t tx) chunks(file *File) (chunks [][]byte) {
+	for _, value := range t.under(chunksBucket, numbers(file.Number)) {
+		chunks = append(chunks, value)
+	}
+	if uint64(len(chunks)) != file.Chunks {
+		sound(fmt.Errorf("file %d has lost a chunk", file.Number))
+	}
+	return chunks
 }
 
 func chunkText(value []byte) []byte {
@@ -111,11 +127,11 @@ func chunkSpans(value []byte) (spans []adapter.Span) {
 }
 
 // versions returns every stored version of a file's spans, oldest first.
-func (t tx) versions(file uint64) (spans []adapter.Span) {
-	for _, value := range t.under(chunksBucket, numbers(file)) {
+func (t tx) versions(file *File) (spans []adapter.Span) {
+	for _, value := range t.chunks(file) {
 		spans = append(spans, chunkSpans(value)...)
 	}
-	return t.withTexts(file, spans)
+	return t.withTexts(file.Number, spans)
 }
 
 // latest reduces versions to the newest of each span, in step order.

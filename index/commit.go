@@ -56,6 +56,7 @@ type Update struct {
 
 	finished    bool
 	discard     bool
+	empty       bool // the file has not one whole line
 	fingerprint uint64
 	size        int64
 	problem     string
@@ -80,7 +81,8 @@ func (r *Reading) Add(batch *codex.Batch) (*Update, error) {
 	}
 	u := &Update{source: r.source, from: r.offset}
 	if batch.Summary.Thread == "" {
-		return u, nil // not one whole line yet
+		u.empty = true
+		return u, nil
 	}
 	u.file = &File{
 		Part:   codex.Part{Summary: batch.Summary, Path: r.source.Path},
@@ -89,14 +91,16 @@ func (r *Reading) Add(batch *codex.Batch) (*Update, error) {
 	if !isCompressed(r.source.Path) {
 		u.size = batch.Summary.Offset
 	}
+	var state []byte
 	err := r.store.view(func(t tx) error {
 		if u.discard = t.isBarred(u.file.Thread); !u.discard {
-			u.encode(t.withoutForgotten(u.file.Header, batch.Spans), batch.Superseded)
+			state = t.withoutForgotten(batch)
+			u.encode(batch.Spans, batch.Superseded)
 		}
 		return nil
 	})
-	if batch.State != nil {
-		u.state = codec.Compress(nil, batch.State)
+	if state != nil {
+		u.state = codec.Compress(nil, state)
 	}
 	r.offset = batch.Summary.Offset
 	return u, err
@@ -150,6 +154,9 @@ func (t tx) apply(u *Update) error {
 	case u.discard:
 		t.purge(seen.file)
 		seen = Seen{}
+	case u.empty && seen.file != 0: // as good as deleted, and whatever comes next is no append
+		t.markMissing(seen.file)
+		t.remove(statesBucket, numbers(seen.file))
 	case u.file == nil:
 	case seen.file == u.file.Number && seen.Offset == u.from, seen.file == 0 && u.from == 0:
 		t.journalIfBare(u)
@@ -187,9 +194,12 @@ func (t tx) write(u *Update, live bool) {
 }
 
 func (t tx) publish(home uint64, u *Update) Seen {
+	u.file.Chunks, _ = t.lastChunk(u.file.Number)
 	t.attach(home, u.file)
 	if u.state != nil {
 		t.put(statesBucket, numbers(u.file.Number), u.state)
+	} else {
+		t.remove(statesBucket, numbers(u.file.Number))
 	}
 	return Seen{file: u.file.Number, Offset: u.file.Offset, BoundaryUnknown: u.file.BoundaryUnknown}
 }

@@ -2,10 +2,11 @@ package index
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -29,11 +30,18 @@ func (t tx) tombstone(thread string) tombstone {
 
 func (t tx) isBarred(thread string) bool { return t.tombstone(thread).Barred }
 
+// isForgotten reports whether a thread was forgotten, and has not been restored.
+func (t tx) isForgotten(thread string) bool {
+	return t.get(forgottenBucket, idBytes(thread)) != nil && len(t.keysUnder(sessionsBucket, append(idBytes(thread), 0))) == 0
+}
+
 // Forget removes sessions from every home, with the copies of their turns that
 // other sessions inherited and the guardians that quote them. It returns the
 // ids of all that it removed. Their bytes stay in the file until [Compact].
+// No reading may be under way.
 func (s *Store) Forget(ids []string) (forgotten []string, err error) {
 	err = s.update(func(t tx) {
+		t.purgeStaged()
 		var others sessionRow
 		for _, key := range t.keysUnder(sessionsBucket, nil) {
 			row := decodeSession(t.get(sessionsBucket, key))
@@ -59,7 +67,7 @@ func (t tx) bury(home uint64, row sessionRow) {
 	stone.Ancestors = row.thread()[0].Ancestors
 	for _, file := range row {
 		stone.Barred = stone.Barred || !file.Missing
-		for _, span := range t.versions(file.Number) {
+		for _, span := range t.versions(file) {
 			if adapter.IsOwn(span) && adapter.IsAsk(span) || span.Compaction != nil && span.Compaction.Own {
 				stone.Texts = append(stone.Texts, hashOf(span.Text))
 			}
@@ -112,12 +120,19 @@ func (t tx) forgottenTexts(h codex.Header) map[textHash]bool {
 	return texts
 }
 
-// withoutForgotten empties, in place, the spans that copy a forgotten text.
-func (t tx) withoutForgotten(h codex.Header, spans []adapter.Span) []adapter.Span {
-	if slices.ContainsFunc(spans, adapter.IsInherited) {
-		blank(spans, t.forgottenTexts(h))
+// withoutForgotten empties, in place, the spans that copy a forgotten text, and
+// returns the state to store. Until a file has work of its own, the state can
+// hold the last prompts that it copied.
+func (t tx) withoutForgotten(batch *codex.Batch) (state []byte) {
+	copying := batch.Summary.Tally.Start == 0
+	if !copying && !slices.ContainsFunc(batch.Spans, adapter.IsInherited) {
+		return batch.State
 	}
-	return spans
+	texts := t.forgottenTexts(batch.Summary.Header)
+	if blank(batch.Spans, texts); copying && len(texts) > 0 {
+		return nil
+	}
+	return batch.State
 }
 
 func blank(spans []adapter.Span, texts map[textHash]bool) (changed bool) {
@@ -136,6 +151,9 @@ func (t tx) scrub(file *File) {
 	if len(texts) == 0 {
 		return
 	}
+	if file.Tally.Start == 0 {
+		t.remove(statesBucket, numbers(file.Number)) // see [tx.withoutForgotten]
+	}
 	for _, turn := range t.turnsOf(file.Number) {
 		if blank([]adapter.Span{{Inherited: turn.Inherited, Text: t.text(turn.Text)}}, texts) {
 			t.removeTurn(turn)
@@ -151,7 +169,6 @@ func (t tx) scrub(file *File) {
 		}
 		if changed {
 			t.put(chunksBucket, key, codec.Compress(bytes.Clone(value[:chunkHeadSize]), bytes.Join(lines, []byte("\n"))))
-			t.remove(statesBucket, numbers(file.Number)) // it may hold the last prompt
 		}
 	}
 }
@@ -159,24 +176,44 @@ func (t tx) scrub(file *File) {
 // Compact rewrites the closed store at path, so that it holds no trace of what
 // was removed. A crash leaves the old file or the new.
 func Compact(path string) error {
-	next := path + ".new"
-	defer os.Remove(next)
-	err := guard(func() error {
-		old, err := bolt.Open(path, 0, &bolt.Options{Timeout: time.Second, ReadOnly: true})
-		must(err)
+	err := draft(path, func(db *boltFile) error {
+		old, _, err := inspect(path)
+		if err != nil {
+			return err
+		}
 		defer old.Close()
-		_ = os.Remove(next) // left by a crash, if it is there
-		db, err := bolt.Open(next, 0o600, &bolt.Options{Timeout: time.Second})
-		must(err)
-		defer db.Close()
-		db.AllocSize = 256 << 10
-		return bolt.Compact(db, old, 8<<20)
+		if err := old.transact(false, func(t tx) error { return t.saveTombstones(path) }); err != nil {
+			return err
+		}
+		return bolt.Compact(db.DB, old.DB, 8<<20)
 	})
-	if err == nil {
-		err = os.Rename(next, path)
-	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("compact %s: %w", path, err)
 	}
 	return nil
+}
+
+// tombstonesSuffix names a copy of the tombstones beside the store, so that what
+// was forgotten stays so when the store is lost.
+const tombstonesSuffix = ".forgotten"
+
+func (t tx) saveTombstones(store string) error {
+	stones := map[string]tombstone{}
+	for thread, value := range t.under(forgottenBucket, nil) {
+		stones[string(thread)] = decodeRow[tombstone](value)
+	}
+	path := store + tombstonesSuffix
+	if err := os.WriteFile(path+".new", encodeRow(stones), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+func (t tx) restoreTombstones(store string) {
+	data, _ := os.ReadFile(store + tombstonesSuffix) // there is none until something is forgotten
+	var stones map[string]tombstone
+	try(func() { stones = decodeRow[map[string]tombstone](data) })
+	for _, thread := range sortedKeys(stones) {
+		t.put(forgottenBucket, idBytes(thread), encodeRow(stones[thread]))
+	}
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-
-	"github.com/codexd/codexd/index/internal/codec"
 )
 
 // A Problem is a reason why answers may be incomplete.
@@ -110,44 +108,5 @@ func (h *Health) include(f *File) {
 	}
 	if f.lacksOutcomes() {
 		report(Drift, "Codex %s wrote %d calls with no outcome that codexd recognises; upgrade codexd", release, f.Unread)
-	}
-}
-
-// Check reads the whole store, and returns [ErrDamaged] if any of it is.
-func (s *Store) Check() error {
-	return s.view(func(t tx) error {
-		for _, name := range buckets {
-			for key, value := range t.under(name, nil) {
-				t.check(name, key, value)
-			}
-		}
-		return nil
-	})
-}
-
-func (t tx) check(name bucket, key, value []byte) {
-	switch name {
-	case sessionsBucket:
-		for _, file := range decodeSession(value) {
-			_, row := t.owner(file.Number)
-			row.file(file.Number)
-		}
-	case rolloutsBucket:
-		if file := decodeSeen(value).file; file != 0 {
-			_, row := t.owner(file)
-			row.file(file)
-		}
-	case chunksBucket:
-		chunkText(value)
-	case statesBucket:
-		_, err := codec.Decompress(value)
-		sound(err)
-	case textsBucket, carriersBucket, usageBucket, problemsBucket, forgottenBucket:
-		_, err := codec.Unseal(value)
-		sound(err)
-	case turnsBucket:
-		if t.get(carriersBucket, append(numbers(number(value, 0)), key...)) == nil || t.get(textsBucket, value) == nil {
-			sound(fmt.Errorf("a turn of file %d has lost its text", number(key, 0)))
-		}
 	}
 }

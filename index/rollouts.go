@@ -113,11 +113,15 @@ func (s *Store) MarkMissing(home string, rollouts []string) error {
 			}
 			seen.Missing, seen.Fingerprint, seen.BoundaryUnknown = true, 0, false
 			t.putSeen(number, rollout, seen)
-			key, row := t.owner(seen.file)
-			row.file(seen.file).Missing = true
-			t.putSession(key, row)
+			t.markMissing(seen.file)
 		}
 	})
+}
+
+func (t tx) markMissing(file uint64) {
+	key, row := t.owner(file)
+	row.file(file).Missing = true
+	t.putSession(key, row)
 }
 
 // Invalidate has every rollout read again from its start. What is stored stays
@@ -148,7 +152,7 @@ func (s *Store) SetNames(home string, names map[string]string, fingerprint uint6
 		number := t.addHome(home)
 		for _, thread := range sortedKeys(names) {
 			key, name := inHome(number, thread), names[thread]
-			if thread != "" && !t.isBarred(thread) && string(t.get(namesBucket, key)) != name {
+			if thread != "" && !t.isForgotten(thread) && string(t.get(namesBucket, key)) != name {
 				t.put(namesBucket, key, []byte(name))
 			}
 		}

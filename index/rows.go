@@ -15,6 +15,7 @@ import (
 type File struct {
 	codex.Part
 	Number   uint64 `json:"number"`
+	Chunks   uint64 `json:"chunks,omitempty"` // to notice a lost one by
 	Identity uint64 `json:"identity,omitempty"`
 	Archived bool   `json:"archived,omitempty"`
 	Missing  bool   `json:"missing,omitempty"`

@@ -6,16 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
-	"runtime"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
-
-	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 )
 
 // ErrNewerFormat means that a later release wrote the store. It is left untouched.
@@ -36,7 +29,7 @@ func create(t tx) {
 
 // Store is an open store. It is safe for concurrent use.
 type Store struct {
-	db       *bolt.DB
+	db       *boltFile
 	id       string
 	lastFile atomic.Uint64
 
@@ -47,87 +40,79 @@ type Store struct {
 // Open opens the store at path, creating or migrating it as needed. Only one
 // process can have it open.
 func Open(path string) (*Store, error) {
-	version, err := probe(path)
+	s, err := open(path)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
-	}
-	options := &bolt.Options{Timeout: time.Second}
-	if runtime.GOOS != "windows" && strconv.IntSize == 64 {
-		options.InitialMmapSize = 1 << 30 // so that growing does not wait for readers
-	}
-	db, err := bolt.Open(path, 0o600, options)
-	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
-	}
-	db.AllocSize = 256 << 10
-	s := &Store{db: db, changed: make(chan struct{})}
-	if err := s.prepare(version); err != nil {
-		db.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return s, nil
 }
 
-// probe returns the store's format without writing to it.
-func probe(path string) (version uint64, err error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
-		return 0, nil
-	} else if err != nil {
-		return 0, err
+func open(path string) (*Store, error) {
+	db, version, err := inspect(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		version, err = formatVersion, draft(path, func(db *boltFile) error { return newStore(db).initialize(path) })
+	} else if err == nil {
+		err = db.Close()
 	}
-	err = guard(func() error {
-		db, err := bolt.Open(path, 0, &bolt.Options{Timeout: time.Second, ReadOnly: true, PreLoadFreelist: true})
-		if pathErr := new(*fs.PathError); errors.As(err, pathErr) || errors.Is(err, bolterrors.ErrTimeout) {
-			return err
-		}
-		sound(err)
-		defer db.Close()
-		return db.View(func(bt *bolt.Tx) error {
-			if bt.Size() > info.Size() {
-				sound(errors.New("the file is cut short"))
-			}
-			if first, _ := bt.Cursor().First(); first != nil {
-				if version = number(tx{bt}.get(metaBucket, []byte(formatKey)), 0); version == 0 {
-					sound(errors.New("it has no format version"))
-				}
-			}
-			return nil
-		})
+	if err == nil {
+		db, err = openWritable(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := newStore(db)
+	if err := s.prepare(version); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func newStore(db *boltFile) *Store { return &Store{db: db, changed: make(chan struct{})} }
+
+// initialize fills an empty file that is to be the store at path.
+func (s *Store) initialize(path string) error {
+	return s.update(func(t tx) {
+		t.migrate(0)
+		t.restoreTombstones(path)
 	})
-	if version > formatVersion {
-		return 0, ErrNewerFormat
+}
+
+func (t tx) migrate(version uint64) {
+	for _, step := range migrations[version:] {
+		step(t)
 	}
-	return version, err
+	t.put(metaBucket, []byte(formatKey), numbers(formatVersion))
 }
 
 func (s *Store) prepare(version uint64) error {
 	if version < formatVersion {
-		err := s.update(func(t tx) {
-			for _, migrate := range migrations[version:] {
-				migrate(t)
-			}
-			t.put(metaBucket, []byte(formatKey), numbers(formatVersion))
-		})
-		if err != nil {
+		if err := s.update(func(t tx) { t.migrate(version) }); err != nil {
 			return err
 		}
 	}
-	var abandoned [][]byte
+	abandoned := false
 	err := s.view(func(t tx) error {
 		s.id = string(t.get(metaBucket, []byte(idKey)))
 		s.lastFile.Store(number(t.get(metaBucket, []byte(filesKey)), 0))
-		abandoned = t.keysUnder(stagedBucket, nil)
+		abandoned = len(t.keysUnder(stagedBucket, nil)) > 0
 		return nil
 	})
-	if err != nil || len(abandoned) == 0 {
+	if err != nil || !abandoned {
 		return err
 	}
-	return s.update(func(t tx) {
-		for _, key := range abandoned {
-			t.purge(number(key, 0))
-		}
-	})
+	// On a full disk this can wait: nothing refers to them.
+	if err := s.update(tx.purgeStaged); errors.Is(err, ErrDamaged) {
+		return err
+	}
+	return nil
+}
+
+// purgeStaged removes the readings that were never finished. None may be under way.
+func (t tx) purgeStaged() {
+	for _, key := range t.keysUnder(stagedBucket, nil) {
+		t.purge(number(key, 0))
+	}
 }
 
 // Close closes the store, once its readers have finished.
@@ -145,18 +130,12 @@ func (s *Store) Changed() <-chan struct{} {
 	return s.changed
 }
 
-func (s *Store) view(fn func(tx) error) error {
-	return guard(func() error {
-		return s.db.View(func(bt *bolt.Tx) error { return fn(tx{bt}) })
-	})
-}
+func (s *Store) view(fn func(tx) error) error { return s.db.transact(false, fn) }
 
 func (s *Store) update(fn func(tx)) error {
-	err := guard(func() error {
-		return s.db.Update(func(bt *bolt.Tx) error {
-			fn(tx{bt})
-			return nil
-		})
+	err := s.db.transact(true, func(t tx) error {
+		fn(t)
+		return nil
 	})
 	if err == nil {
 		s.mu.Lock()

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"crypto/sha256"
+	"fmt"
 	"hash/crc32"
 	"iter"
 	"math"
@@ -118,7 +119,11 @@ func (t tx) removeTurn(turn Turn) {
 
 func (t tx) turn(text, file uint64, step int) Turn {
 	key := numbers(text, file, uint64(step))
-	return decodeTurn(key, t.get(carriersBucket, key))
+	value := t.get(carriersBucket, key)
+	if value == nil {
+		sound(fmt.Errorf("a turn of file %d is lost", file))
+	}
+	return decodeTurn(key, value)
 }
 
 func decodeTurn(key, value []byte) Turn {
@@ -137,6 +142,9 @@ func (t tx) turnsOf(file uint64) (turns []Turn) {
 func (t tx) text(text uint64) string {
 	value := t.get(textsBucket, numbers(text))
 	if value == nil {
+		for range t.under(carriersBucket, numbers(text)) {
+			sound(fmt.Errorf("text %d is lost", text))
+		}
 		return ""
 	}
 	data, err := codec.Unpack(value)

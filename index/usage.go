@@ -109,7 +109,7 @@ func (v *View) Usage(s *Session, f Filter) (usage []Usage) {
 			default:
 				if exact == nil {
 					outside := func(span adapter.Span) bool { return !f.Covers(span.Start) }
-					exact = rollUp(slices.DeleteFunc(latest(v.tx.versions(file.Number)), outside), nil)
+					exact = rollUp(slices.DeleteFunc(latest(v.tx.versions(file)), outside), nil)
 				}
 				usage = append(usage, exact[at]...)
 			}

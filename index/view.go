@@ -201,7 +201,7 @@ func (l library) Part(rollout string) (*codex.Part, error) {
 func (l library) Spans(part *codex.Part) ([]adapter.Span, error) {
 	for _, file := range l.Session(part.Thread).files {
 		if file.Rollout == part.Rollout {
-			return l.tx.versions(file.Number), nil
+			return l.tx.versions(file), nil
 		}
 	}
 	return nil, nil

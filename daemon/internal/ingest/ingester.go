@@ -33,6 +33,9 @@ type Ingester struct {
 	workers sync.WaitGroup
 	closing sync.Once
 	naming  sync.Mutex
+	// unwanted holds the identities of live files that are excluded or forgotten,
+	// by jobKey, so that an append to one costs no read.
+	unwanted sync.Map
 }
 
 // Start returns an ingester that leaves out sessions in the excluded folders.
@@ -109,6 +112,9 @@ func newestFirst(a, b Found) int {
 
 // Sync returns once all that is in the homes now is stored. progress may be nil.
 func (in *Ingester) Sync(ctx context.Context, homes []string, progress func(done, total int64)) (surveys []*Survey, err error) {
+	if len(homes) == 0 {
+		return nil, nil
+	}
 	in.writer.retryNow()
 	const attempts = 3 // a file can move between being listed and being opened
 	for range attempts {

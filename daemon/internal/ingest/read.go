@@ -71,6 +71,9 @@ func (r *reader) run() (last *index.Update, err error) {
 	if r.found.fingerprint == r.cursor.Fingerprint && !r.cursor.BoundaryUnknown {
 		return nil, nil
 	}
+	if identity, known := r.unwanted.Load(r.job.key()); known && identity == r.found.identity && r.found.Size > r.cursor.Size {
+		return r.store.Discard(r.source()).Finish(r.found.fingerprint, r.found.Size, ""), nil
+	}
 	converter, reading, err := r.begin(file)
 	if errors.Is(err, errTooLong) {
 		return nil, err
@@ -99,7 +102,7 @@ func (r *reader) preferKnownPath() {
 // full comparison.
 func (r *reader) begin(file *codex.File) (*codex.Converter, *index.Reading, error) {
 	c, f := r.cursor, r.found
-	grew := f.Path == c.Path && f.identity == c.Identity && f.Size > c.Size && !f.name.Compressed
+	grew := f.Path == c.Path && f.identity == c.Identity && f.Size > c.Size && !f.name.Compressed && c.Problem == ""
 	tooLong := func(unread int64) bool { return r.job.lane == quick && unread > quickLimit }
 	if converter, err := codex.Resume(f.name, c.Summary, c.State); err == nil {
 		if grew && tooLong(f.Size-c.Offset) || !grew && tooLong(f.Size) {
@@ -147,6 +150,9 @@ func (r *reader) convert(file *codex.File, converter *codex.Converter, reading *
 		return r.failAt(last, failure), nil
 	case r.found.fingerprint == r.cursor.Fingerprint && summary.BoundaryUnknown:
 		return nil, nil // its parent was no help
+	}
+	if last.Discards() && r.urgent {
+		r.unwanted.Store(r.job.key(), r.found.identity)
 	}
 	if summary.Skipped > r.cursor.Summary.Skipped {
 		r.log.Warn("skipped damaged lines", "path", r.found.Path, "lines", summary.Skipped)

@@ -55,7 +55,7 @@ func (in *Ingester) Survey(home string) (*Survey, error) {
 		switch {
 		case !present && seen.Missing:
 			s.Missing++
-		case !present && !w.blind:
+		case !present && w.lacks(string(id)):
 			s.gone = append(s.gone, string(id))
 		case !present:
 		case found.fingerprint != seen.Fingerprint:
@@ -87,7 +87,7 @@ func (in *Ingester) Survey(home string) (*Survey, error) {
 	if len(s.gone) > 0 {
 		// A file that moved between the trees during the walk was seen in neither.
 		again := walkHome(home, in.salt)
-		s.gone = slices.DeleteFunc(s.gone, func(id string) bool { return again.blind || again.files[id].Path != "" })
+		s.gone = slices.DeleteFunc(s.gone, func(id string) bool { return !again.lacks(id) })
 	}
 	s.Missing += len(s.gone)
 	s.Pending += int64(len(s.gone))

@@ -77,12 +77,13 @@ type walk struct {
 	problems []index.Problem
 	// blind is true if some part could not be listed, so that a file's absence
 	// proves nothing.
-	blind   bool
-	visited map[string]bool
+	blind       bool
+	unreachable map[string]bool // rollouts that are listed, and lead nowhere for now
+	visited     map[string]bool
 }
 
 func walkHome(home, salt string) *walk {
-	w := &walk{salt: salt, files: map[string]Found{}, visited: map[string]bool{}}
+	w := &walk{salt: salt, files: map[string]Found{}, unreachable: map[string]bool{}, visited: map[string]bool{}}
 	if info, err := os.Stat(home); err != nil || !info.IsDir() {
 		w.fail(home, err)
 		return w
@@ -94,6 +95,11 @@ func walkHome(home, salt string) *walk {
 		}
 	}
 	return w
+}
+
+// lacks reports whether a rollout is known not to be there.
+func (w *walk) lacks(rollout string) bool {
+	return !w.blind && !w.unreachable[rollout] && w.files[rollout].Path == ""
 }
 
 func (w *walk) fail(path string, err error) {
@@ -155,7 +161,7 @@ func (w *walk) file(path string, name codex.Name) {
 	case err != nil:
 		if _, linkErr := os.Lstat(path); !errors.Is(linkErr, fs.ErrNotExist) {
 			w.problems = append(w.problems, index.Problem{File: path, Reason: reason(err), Kind: index.Unreadable})
-			w.blind = w.blind || linkErr != nil
+			w.unreachable[name.Rollout] = true
 		}
 	case !info.Mode().IsRegular():
 		w.problems = append(w.problems, index.Problem{File: path, Reason: "not a regular file", Kind: index.Unreadable})

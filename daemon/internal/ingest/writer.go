@@ -91,7 +91,7 @@ func (w *writer) commit(group []delivery) {
 			if err := errs[0]; errors.Is(err, index.ErrStale) {
 				d.err = errMoved // it is read again, like one that moved
 			} else if err != nil {
-				d.err = w.failure()
+				d.err = failure(err)
 			}
 			errs = errs[1:]
 		}
@@ -100,6 +100,8 @@ func (w *writer) commit(group []delivery) {
 		}
 	}
 }
+
+func failure(err error) error { return fmt.Errorf("write to the store: %w", err) }
 
 // note pauses ingestion after a failed commit, for longer each time, so that a
 // full disk does not have the same files converted over and over.
@@ -110,7 +112,7 @@ func (w *writer) note(err error) {
 		w.mu.Unlock()
 		return
 	}
-	err = fmt.Errorf("write to the store: %w", err)
+	err = failure(err)
 	w.err, w.pause = err, min(max(firstPause, 2*w.pause), longestPause)
 	w.retryAt = time.Now().Add(w.pause)
 	w.mu.Unlock()
@@ -127,7 +129,7 @@ func (w *writer) ready() bool {
 func (w *writer) retryNow() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.retryAt = time.Time{}
+	w.err, w.retryAt = nil, time.Time{} // what it was about may be gone
 }
 
 func (w *writer) failure() error {

@@ -1,0 +1,77 @@
+package index
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/codexd/codexd/index/internal/codec"
+)
+
+// Check reads the whole store, and returns [ErrDamaged] if any of it is. What
+// has no checksum is compared with the entries that it points at.
+func (s *Store) Check() error {
+	return s.view(func(t tx) error {
+		s.db.checkFrame(t)
+		for _, name := range buckets {
+			var last []byte
+			for key, value := range t.under(name, nil) {
+				if bytes.Compare(last, key) >= 0 || !t.holds(name, key, value) {
+					sound(fmt.Errorf("an entry in %s contradicts the others", name))
+				}
+				last = key
+			}
+		}
+		return nil
+	})
+}
+
+// holds reports whether an entry agrees with the rest, unless it fails to decode.
+func (t tx) holds(name bucket, key, value []byte) bool {
+	var err error
+	switch name {
+	case sessionsBucket:
+		return t.sessionHolds(key, value)
+	case rolloutsBucket:
+		seen := decodeSeen(value)
+		if seen.file == 0 {
+			return true
+		}
+		_, row := t.owner(seen.file)
+		return row.file(seen.file).Offset == seen.Offset
+	case ownersBucket:
+		return t.get(sessionsBucket, value) != nil
+	case chunksBucket:
+		return uint64(len(chunkLines(value))) == decodeChunkHead(value).lines
+	case journalBucket:
+		chunk := t.get(chunksBucket, value[:16]) // nil once its file is replaced
+		return chunk == nil || number(value, 2) < decodeChunkHead(chunk).lines
+	case textsBucket:
+		hash := hashOf(t.text(number(key, 0)))
+		return bytes.Equal(t.get(hashesBucket, hash[:]), key)
+	case carriersBucket:
+		turn := decodeTurn(key, value)
+		return bytes.Equal(t.get(turnsBucket, key[8:]), key[:8]) && bytes.Equal(t.get(timelineBucket, timelineKey(turn)), key[:8])
+	case turnsBucket:
+		return t.get(carriersBucket, append(numbers(number(value, 0)), key...)) != nil && t.get(textsBucket, value) != nil
+	case timelineBucket:
+		return bytes.Equal(t.get(turnsBucket, numbers(number(key, 3), number(key, 2))), value)
+	case statesBucket:
+		_, err = codec.Decompress(value)
+	case usageBucket, problemsBucket, forgottenBucket:
+		_, err = codec.Unseal(value)
+	}
+	sound(err)
+	return true
+}
+
+func (t tx) sessionHolds(key, value []byte) bool {
+	row := decodeSession(value)
+	_, home := splitSessionKey(key)
+	for _, file := range row {
+		t.chunks(file)
+		if !bytes.Equal(t.get(ownersBucket, numbers(file.Number)), key) || t.seen(home, file.Rollout).file != file.Number {
+			return false
+		}
+	}
+	return true
+}
