@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -38,6 +39,9 @@ The exit code is 1 if nothing is found.`,
 	flags.BoolVar(&q.Literal, "literal", false, "read no question, and forgive no typo")
 	flags.IntVar(&q.Limit, "limit", defaultLimit, "show at most `N` hits; 0 for all")
 	filters := addFilters(cmd)
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `codexd search --help`, or put it after -- to search for it", err)
+	})
 	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) (err error) {
 		if q.Filter, err = filters.filter(); err != nil {
 			return err
