@@ -45,6 +45,8 @@ func commands(a *app) []*cobra.Command {
 		treeCommand(a),
 		statsCommand(a),
 		bundleCommand(a),
+		resumeCommand(a),
+		mcpCommand(a),
 		exportCommand(a),
 		alertsCommand(a),
 		analyzeCommand(a),
@@ -59,6 +61,7 @@ func commands(a *app) []*cobra.Command {
 		doctorCommand(a),
 		rebuildCommand(a),
 		forgetCommand(a),
+		configCommand(a),
 	}
 }
 
@@ -67,6 +70,8 @@ func rootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "codexd",
 		Short: "Search, review and watch your Codex CLI sessions",
+		Long:  rootHelp,
+		RunE:  a.pick,
 		Example: `  codexd search "what did I ask about retries yesterday"
   codexd sessions --here
   codexd --demo show last`,
@@ -89,8 +94,12 @@ func rootCommand(a *app) *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(commands(a)...)
+	a.addCompletions(root)
 	return root
 }
+
+// Command returns the tree of commands, for their documentation.
+func Command() *cobra.Command { return rootCommand(newApp(io.Discard, io.Discard)) }
 
 // Main runs codexd, and returns its exit code.
 func Main(args []string) int {

@@ -43,12 +43,15 @@ type Printer struct {
 // NewPrinter returns a printer that writes to w.
 func NewPrinter(w io.Writer) *Printer {
 	p := &Printer{out: bufio.NewWriterSize(w, 32<<10)}
-	if file, ok := w.(*os.File); ok && xterm.IsTerminal(int(file.Fd())) {
+	if file, ok := w.(*os.File); ok && IsTerminal(file) {
 		p.Width, _, _ = xterm.GetSize(int(file.Fd())) // 0 if it will not say
 		p.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	return p
 }
+
+// IsTerminal reports whether a person is at the other end of file.
+func IsTerminal(file *os.File) bool { return xterm.IsTerminal(int(file.Fd())) }
 
 // Write passes on bytes that the caller has made safe.
 func (p *Printer) Write(data []byte) (int, error) { return p.out.Write(data) }

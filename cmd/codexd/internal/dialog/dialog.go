@@ -1,0 +1,127 @@
+// Package dialog reduces a transcript to what was said and run, for readers
+// with little room: the picker's preview, and an agent.
+package dialog
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// Role says what an entry is.
+type Role string
+
+// The roles.
+const (
+	Prompt  Role = "prompt" // a person's turn, `!` command, goal or /review instructions
+	Brief   Role = "brief"  // another agent's
+	Reply   Role = "reply"
+	Command Role = "command" // a call, with its output if it failed
+	Summary Role = "summary" // what a compaction left
+)
+
+// An Entry is one thing said or run.
+type Entry struct {
+	Role    Role
+	Text    string
+	Outcome adapter.Outcome // of a command
+	// Failed is true for a command's error, unless that is benign.
+	Failed bool
+
+	Time       adapter.Instant
+	File       string
+	Line       int
+	Inherited  bool
+	RolledBack bool
+}
+
+// Of returns a transcript's entries in order, inherited ones too. It leaves out
+// injected text, polls, and what a compaction repeats.
+func Of(t adapter.Transcript) []Entry {
+	spans, said, scripts := t.WithContext(), map[string]bool{}, map[string]bool{}
+	for _, span := range spans {
+		if span.Type == adapter.TypeNested {
+			scripts[span.ParentID()] = true
+		}
+	}
+	var entries []Entry
+	for _, span := range spans {
+		entry := Entry{
+			Role: roleOf(span), Text: span.Text, Time: span.Start, File: span.File, Line: span.Line,
+			Inherited: adapter.IsInherited(span), RolledBack: span.RolledBack,
+		}
+		if call := span.Call; call != nil {
+			entry.Text, entry.Outcome, entry.Failed = callText(call), call.Outcome, call.Outcome.IsError() && !call.Benign
+			if call.Poll || call.Script && scripts[span.ID()] && !strings.Contains(call.Output, "Script error:") {
+				continue // a script's nested calls say all that it would
+			}
+		}
+		if entry.Role == "" || strings.TrimSpace(entry.Text) == "" || span.Inherited == adapter.FromCompaction && said[span.Text] {
+			continue
+		}
+		if adapter.IsAsk(span) {
+			said[span.Text] = true
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+func roleOf(span adapter.Span) Role {
+	switch prompt := span.Prompt; {
+	case span.Call != nil:
+		return Command
+	case span.Type == adapter.TypeReply:
+		return Reply
+	case span.Type == adapter.TypeCompaction:
+		return Summary
+	case prompt == nil, prompt.Form == adapter.FormSkill:
+	case prompt.Actor == adapter.ActorAgent:
+		return Brief
+	case prompt.Actor == adapter.ActorHuman, prompt.Form != "":
+		return Prompt
+	}
+	return ""
+}
+
+func callText(call *adapter.Call) string {
+	text := cmp.Or(call.Command, call.Name+" "+call.Input)
+	if len(call.Files) > 0 {
+		text = "apply_patch " + strings.Join(call.Files, " ")
+	}
+	if call.Outcome.IsError() && call.Output != "" {
+		text += "\n" + call.Output
+	}
+	return text
+}
+
+// Excerpt returns about size bytes of text, from a little before the first
+// place where word stands, or else from its start. A cut is marked.
+func Excerpt(text, word string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	start := min(max(0, strings.Index(text, word)-size/4), len(text)-size)
+	head, rest := Split(text, start)
+	excerpt, tail := Split(rest, size+start-len(head))
+	if head != "" {
+		excerpt = "…" + excerpt
+	}
+	if tail != "" {
+		excerpt += "…"
+	}
+	return excerpt
+}
+
+// Split cuts text between characters, after at most size bytes.
+func Split(text string, size int) (head, tail string) {
+	if len(text) <= size {
+		return text, ""
+	}
+	for least := max(0, size-utf8.UTFMax+1); size > least && !utf8.RuneStart(text[size]); {
+		size--
+	}
+	return text[:size], text[size:]
+}

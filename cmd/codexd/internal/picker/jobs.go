@@ -1,0 +1,137 @@
+package picker
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
+	"github.com/codexd/codexd/cmd/codexd/internal/resume"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/search"
+)
+
+const (
+	// firstSlice is how long catching up first runs before the hits are refreshed.
+	// Each slice is twice the last, so that it ends however slow the disk.
+	firstSlice = 500 * time.Millisecond
+	// askAgain is how soon an answer that came with a notice, such as one about a
+	// daemon's unfinished index, is refreshed.
+	askAgain = 2 * time.Second
+)
+
+// next starts the most pressing job. What is stored is searched first, and new
+// files are read while the person has nothing to wait for.
+func (m *model) next() tea.Cmd {
+	hit := m.hit()
+	switch {
+	case m.ended:
+		return tea.Quit
+	case m.cancel != nil:
+		return nil
+	case !m.isCurrent(), m.stale:
+		return m.search(m.query())
+	case hit != nil && m.action == actPrint:
+		m.choice.Print = hit
+		return tea.Quit
+	case hit != nil && m.action != "":
+		return m.plan(hit.SessionID, resume.Verb(m.action))
+	}
+	m.action = "" // there is nothing to act on
+	switch {
+	case hit != nil && (m.preview.session != hit.SessionID || m.preview.stale):
+		return m.load(hit.SessionID)
+	case !m.synced:
+		return m.catchUp()
+	case len(m.notices) > 0:
+		return m.wait()
+	}
+	return nil
+}
+
+func (m *model) finish(end finished) {
+	m.cancel = nil
+	if at := slices.Index(end.notices, daemon.KeepNotice); at >= 0 {
+		m.parting, end.notices = append(m.parting, daemon.KeepNotice), slices.Delete(end.notices, at, at+1)
+	}
+	switch {
+	case end.interrupted:
+	case end.err != nil:
+		end.fail(end.err)
+	default:
+		end.apply(end.notices)
+	}
+}
+
+func (m *model) search(q search.Query) tea.Cmd {
+	return m.start(func(ctx context.Context, client *daemon.Client) (outcome, error) {
+		result, err := client.Search(ctx, q)
+		return func(notices []string) {
+			m.show(q, result)
+			if m.notices = notices; m.progress.step == daemon.StepSecondary {
+				m.progress = progress{}
+			}
+		}, err
+	}, func(err error) {
+		if m.answered == nil { // nothing has worked yet, as when there is no Codex home
+			m.fatal, m.ended = err, true
+		}
+		m.show(q, search.Result{})
+		m.problem, m.notices = err, nil
+	})
+}
+
+func (m *model) load(session string) tea.Cmd {
+	return m.start(func(ctx context.Context, client *daemon.Client) (outcome, error) {
+		transcript, err := client.Transcript(ctx, session)
+		entries := dialog.Of(transcript)
+		return func([]string) { m.preview = preview{session: session, entries: entries, scroll: m.preview.scroll} }, err
+	}, func(err error) { m.preview, m.problem = preview{session: session}, err })
+}
+
+func (m *model) plan(session string, verb resume.Verb) tea.Cmd {
+	return m.start(func(ctx context.Context, client *daemon.Client) (outcome, error) {
+		plan, err := resume.For(ctx, client, session, verb)
+		return func([]string) { m.choice.Open, m.ended = &plan, true }, err
+	}, func(err error) { m.action, m.problem = "", err })
+}
+
+func (m *model) catchUp() tea.Cmd {
+	slice := m.slice
+	return m.start(func(ctx context.Context, client *daemon.Client) (outcome, error) {
+		ctx, cancel := context.WithTimeout(ctx, slice)
+		defer cancel()
+		client.Hasty = false
+		_, err := client.Sync(ctx)
+		unfinished := err != nil && ctx.Err() != nil
+		if unfinished {
+			err = nil
+		}
+		return func(notices []string) {
+			if m.stale, m.preview.stale, m.slice = true, true, 2*slice; !unfinished {
+				m.synced, m.progress, m.parting = true, progress{}, append(m.parting, notices...)
+			}
+		}, err
+	}, func(err error) { m.synced, m.stale, m.progress, m.problem = true, true, progress{}, err })
+}
+
+func (m *model) wait() tea.Cmd {
+	return m.start(func(ctx context.Context, _ *daemon.Client) (outcome, error) {
+		select {
+		case <-ctx.Done():
+		case <-time.After(askAgain):
+		}
+		return func([]string) { m.stale = true }, nil
+	}, nil)
+}
+
+// advance notes progress. A step that was interrupted counts from what is left,
+// so the total that it first gave is kept.
+func (m *model) advance(p progress) {
+	if p.step == m.progress.step && p.total < m.progress.total {
+		p.done, p.total = p.done+m.progress.total-p.total, m.progress.total
+	}
+	m.progress = p
+}

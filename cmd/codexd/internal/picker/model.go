@@ -1,0 +1,164 @@
+package picker
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/resume"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/search"
+)
+
+// pageSize is how many more hits are fetched as the selection nears the last.
+const pageSize = 100
+
+var kinds = []search.In{search.InPrompts, search.InReplies, search.InCommands}
+
+// An action is what a key does with the selected hit.
+type action string
+
+const (
+	actResume = action(resume.Resume)
+	actFork   = action(resume.Fork)
+	actPrint  = action("print")
+)
+
+// model is the picker's state. Keys change what is wanted, and [model.next]
+// starts whatever job brings the screen closer to it.
+type model struct {
+	runner
+	out           *term.Printer // for its styles
+	width, height int
+
+	input       input
+	places      []place
+	place, kind int
+	limit       int
+	action      action // waits for the hits of what has been typed
+
+	answered *search.Query // what result is the answer to
+	stale    bool          // the store has changed since
+	result   search.Result
+	selected int
+	top      int // the first hit on the screen
+	preview  preview
+
+	synced   bool
+	slice    time.Duration // how long catching up may run before the hits are refreshed
+	progress progress
+	notices  []string // about result
+	problem  error    // shown until the next key
+
+	choice  Choice
+	fatal   error
+	parting []string
+	ended   bool
+}
+
+func newModel(ctx context.Context, client daemon.Client, out *term.Printer, places []place) *model {
+	return &model{runner: runner{ctx: ctx, client: client}, out: out, places: places, limit: pageSize, slice: firstSlice}
+}
+
+func (m *model) Init() tea.Cmd { return m.next() }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	query, selected, action := m.query(), m.selected, m.action
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyPressMsg:
+		m.problem = nil
+		m.press(msg)
+	case tea.PasteMsg:
+		m.input.insert(msg.Content)
+	case progress:
+		m.advance(msg)
+	case finished:
+		m.finish(msg)
+	}
+	if m.query() != query || m.isCurrent() && (m.selected != selected || m.action != action) {
+		m.interrupt()
+	}
+	rows := m.layout().list
+	m.top = max(0, min(m.top, m.selected, len(m.result.Hits)-rows), m.selected-rows+1)
+	return m, m.next()
+}
+
+func (m *model) press(key tea.KeyPressMsg) {
+	before := m.query()
+	switch key.String() {
+	case "esc", "ctrl+c", "ctrl+g":
+		m.ended = true
+	case "enter":
+		m.action = actResume
+	case "ctrl+f":
+		m.action = actFork
+	case "ctrl+o":
+		m.action = actPrint
+	case "ctrl+r":
+		m.place = (m.place + 1) % len(m.places)
+	case "tab":
+		m.kind = (m.kind + 1) % len(kinds)
+	case "shift+tab":
+		m.kind = (m.kind + len(kinds) - 1) % len(kinds)
+	case "up", "ctrl+p":
+		m.move(-1)
+	case "down", "ctrl+n":
+		m.move(1)
+	case "pgup":
+		m.move(-m.layout().list)
+	case "pgdown":
+		m.move(m.layout().list)
+	case "shift+up":
+		m.scrollPreview(-scrollStep)
+	case "shift+down":
+		m.scrollPreview(scrollStep)
+	default:
+		m.input.edit(key)
+	}
+	if !sameSearch(m.query(), before) {
+		m.limit, m.selected, m.preview.scroll, m.action = pageSize, 0, 0, ""
+	}
+}
+
+func (m *model) move(by int) {
+	m.selected, m.preview.scroll = max(0, min(m.selected+by, len(m.result.Hits)-1)), 0
+	if m.result.More && m.selected >= m.limit-pageSize/4 {
+		m.limit += pageSize
+	}
+}
+
+func (m *model) query() search.Query {
+	return search.Query{Text: m.input.String(), Filter: m.places[m.place].filter, In: kinds[m.kind], Typing: true, Limit: m.limit}
+}
+
+func sameSearch(a, b search.Query) bool {
+	a.Limit = b.Limit
+	return a == b
+}
+
+// isCurrent reports whether the hits are for what is on the screen.
+func (m *model) isCurrent() bool { return m.answered != nil && *m.answered == m.query() }
+
+// hit returns the selected hit, or nil.
+func (m *model) hit() *search.Hit {
+	if m.selected >= len(m.result.Hits) {
+		return nil
+	}
+	return &m.result.Hits[m.selected]
+}
+
+// show puts an answer on the screen. A hit that the person has moved to stays
+// selected, wherever new ones put it.
+func (m *model) show(q search.Query, result search.Result) {
+	if was := m.hit(); was != nil && m.selected > 0 {
+		m.selected = max(0, slices.IndexFunc(result.Hits, func(h search.Hit) bool {
+			return h.SessionID == was.SessionID && h.File == was.File && h.Line == was.Line && h.Text == was.Text
+		}))
+	}
+	m.answered, m.stale, m.result = &q, false, result
+}

@@ -1,0 +1,36 @@
+// Package picker is the full-screen search that codexd opens with no arguments.
+package picker
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/resume"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/search"
+)
+
+// A Choice is how the picker ended. Both fields are nil if the person left.
+type Choice struct {
+	Open  *resume.Plan
+	Print *search.Hit
+}
+
+// Run takes over the terminal until the person chooses or leaves. The client's
+// Notice is told, once the screen is given back, what is still worth knowing.
+func Run(ctx context.Context, client *daemon.Client, out *term.Printer) (Choice, error) {
+	m := newModel(ctx, *client, out, placesAround(ctx, "."))
+	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler())
+	m.send = program.Send
+	_, err := program.Run()
+	m.stop()
+	if err == nil {
+		err = m.fatal
+	}
+	for _, notice := range m.parting {
+		client.Notice(notice)
+	}
+	return m.choice, err
+}

@@ -1,0 +1,157 @@
+package picker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/search"
+)
+
+const (
+	scrollStep = 3
+	reach      = 40      // entries on either side of the hit
+	hitBytes   = 8 << 10 // of its own text
+	entryBytes = 2 << 10 // of the others'
+	entryLines = 6
+	labelWidth = 8
+)
+
+// A preview is the conversation of one session.
+type preview struct {
+	session string
+	entries []dialog.Entry
+	stale   bool // the store has changed since
+	scroll  int  // lines from the hit
+}
+
+var labels = map[dialog.Role]term.Cell{
+	dialog.Prompt:  {Text: "you", Style: term.Cyan},
+	dialog.Brief:   {Text: "brief", Style: term.Yellow},
+	dialog.Reply:   {Text: "codex", Style: term.Green},
+	dialog.Command: {Text: "ran", Style: term.Dim},
+	dialog.Summary: {Text: "recap", Style: term.Yellow},
+}
+
+func (m *model) previewPane(l layout) []string {
+	hit := m.hit()
+	if hit == nil || l.preview == 0 {
+		return nil
+	}
+	title := m.out.Styled(term.Dim, "── ") + m.out.Styled(term.Cyan, term.Line(adapter.ShortID(hit.SessionID))) + " "
+	if hit.ResumeID != hit.SessionID {
+		title += m.out.Styled(term.Yellow, "subagent of "+term.Line(adapter.ShortID(hit.ResumeID))) + " "
+	}
+	if hit.SessionName != "" {
+		title += m.out.Styled(term.Bold, term.Line(string(hit.SessionName))) + " "
+	}
+	title += m.out.Styled(term.Green, term.Path(string(hit.Cwd))) + " "
+	title += m.out.Styled(term.Dim, strings.Repeat("─", max(0, l.previewWidth-ansi.StringWidth(title))))
+	lines, home := m.conversation(*hit, l)
+	return append([]string{title}, lines[firstLine(home+m.preview.scroll, lines, l):]...)
+}
+
+func (m *model) scrollPreview(by int) {
+	if hit, l := m.hit(), m.layout(); hit != nil && l.preview > 0 {
+		lines, home := m.conversation(*hit, l)
+		m.preview.scroll = firstLine(home+m.preview.scroll+by, lines, l) - home
+	}
+}
+
+// firstLine returns the line nearest to wanted that the pane can start with.
+func firstLine(wanted int, lines []string, l layout) int {
+	return max(0, min(wanted, len(lines)-max(1, l.preview-1)))
+}
+
+// conversation returns the lines around a hit, and the one to start from so that
+// its first match shows.
+func (m *model) conversation(hit search.Hit, l layout) (lines []string, home int) {
+	entries, at := m.preview.around(hit)
+	words := matchedWords(hit)
+	for i, entry := range entries {
+		if i != at {
+			lines = append(lines, m.neighbour(entry, l.previewWidth)...)
+			continue
+		}
+		first := ""
+		if len(words) > 0 {
+			first = words[0]
+		}
+		text := wrap(entryMarks(entry)+dialog.Excerpt(entry.Text, first, hitBytes), l.previewWidth-labelWidth)
+		match := slices.IndexFunc(text, func(line string) bool { return strings.Contains(line, first) })
+		home = len(lines) + max(-l.preview/4, match-l.preview/2)
+		for j, line := range text {
+			lines = append(lines, m.out.Styled(term.Cyan, "▌")+m.label(entry, j)+m.highlight(line, words))
+		}
+	}
+	return lines, firstLine(home, lines, l)
+}
+
+// around returns the entries near a hit, and its place among them. The hit
+// stands alone until its session is loaded.
+func (p preview) around(hit search.Hit) ([]dialog.Entry, int) {
+	at := -1
+	for i, entry := range p.entries {
+		// The turns that a compaction retains share a line.
+		if p.session == hit.SessionID && entry.File == hit.File && entry.Line == hit.Line && (at < 0 || entry.Text == hit.Text) {
+			at = i
+		}
+	}
+	if at < 0 {
+		return []dialog.Entry{{Role: dialog.Role(hit.Role), Text: hit.Text, Inherited: hit.Inherited, RolledBack: hit.RolledBack}}, 0
+	}
+	first := max(0, at-reach)
+	return p.entries[first:min(len(p.entries), at+reach+1)], at - first
+}
+
+// neighbour returns the first lines of an entry that is not the hit.
+func (m *model) neighbour(entry dialog.Entry, width int) []string {
+	most, style := entryLines, term.Plain
+	if entry.Role == dialog.Command {
+		most, style = 1, term.Dim
+	}
+	lines := wrap(entryMarks(entry)+dialog.Excerpt(entry.Text, "", entryBytes), width-labelWidth)
+	if len(lines) > most {
+		lines = lines[:most]
+		lines[most-1] = term.Fit(lines[most-1]+" …", width-labelWidth)
+	}
+	for i, line := range lines {
+		lines[i] = " " + m.label(entry, i) + m.out.Styled(style, line)
+	}
+	return lines
+}
+
+func entryMarks(entry dialog.Entry) string {
+	return mark(entry.Inherited && entry.Role != dialog.Summary, "inherited") + mark(entry.RolledBack, "rolled back")
+}
+
+// label returns the margin of one of an entry's lines.
+func (m *model) label(entry dialog.Entry, line int) string {
+	label := labels[entry.Role]
+	if line > 0 {
+		label = term.Cell{}
+	} else if entry.Failed {
+		label = term.Cell{Text: "ran ✗", Style: term.Red}
+	}
+	return pad(" "+m.out.Styled(label.Style, label.Text), labelWidth-1)
+}
+
+// matchedWords returns the words that the search marked in a hit's snippet.
+func matchedWords(hit search.Hit) (words []string) {
+	for _, r := range hit.Highlights {
+		words = append(words, strings.Fields(hit.Snippet[r[0]:r[1]])...)
+	}
+	return words
+}
+
+func (m *model) highlight(line string, words []string) string {
+	var pairs []string
+	for _, word := range words {
+		pairs = append(pairs, word, m.out.Styled(term.Match, word))
+	}
+	return strings.NewReplacer(pairs...).Replace(line)
+}
