@@ -70,9 +70,8 @@ func (m *model) search(q search.Query) tea.Cmd {
 		result, err := client.Search(ctx, q)
 		return func(notices []string) {
 			m.show(q, result)
-			if m.notices = notices; m.progress.step == daemon.StepSecondary {
-				m.progress = progress{}
-			}
+			m.notices = notices
+			delete(m.progress, daemon.StepSecondary)
 		}, err
 	}, func(err error) {
 		if m.answered == nil { // nothing has worked yet, as when there is no Codex home
@@ -111,10 +110,10 @@ func (m *model) catchUp() tea.Cmd {
 		}
 		return func(notices []string) {
 			if m.stale, m.preview.stale, m.slice = true, true, 2*slice; !unfinished {
-				m.synced, m.progress, m.parting = true, progress{}, append(m.parting, notices...)
+				m.synced, m.parting = true, append(m.parting, notices...)
 			}
 		}, err
-	}, func(err error) { m.synced, m.stale, m.progress, m.problem = true, true, progress{}, err })
+	}, func(err error) { m.synced, m.stale, m.problem = true, true, err })
 }
 
 func (m *model) wait() tea.Cmd {
@@ -130,8 +129,10 @@ func (m *model) wait() tea.Cmd {
 // advance notes progress. A step that was interrupted counts from what is left,
 // so the total that it first gave is kept.
 func (m *model) advance(p progress) {
-	if p.step == m.progress.step && p.total < m.progress.total {
-		p.done, p.total = p.done+m.progress.total-p.total, m.progress.total
+	if total := m.progress[p.step].total; p.total < total {
+		p.done, p.total = p.done+total-p.total, total
 	}
-	m.progress = p
+	if m.progress[p.step] = p; p.step == daemon.StepSecondary && !m.isCurrent() {
+		m.answered, m.result = new(search.Query), search.Result{} // it will be a while, and these hits are for another search
+	}
 }

@@ -48,10 +48,10 @@ type model struct {
 	preview  preview
 
 	synced   bool
-	slice    time.Duration // how long catching up may run before the hits are refreshed
-	progress progress
-	notices  []string // about result
-	problem  error    // shown until the next key
+	slice    time.Duration       // how long catching up may run before the hits are refreshed
+	progress map[string]progress // of the steps under way
+	notices  []string            // about result
+	problem  error               // shown until the next key
 
 	choice  Choice
 	fatal   error
@@ -60,7 +60,10 @@ type model struct {
 }
 
 func newModel(ctx context.Context, client daemon.Client, out *term.Printer, places []place) *model {
-	return &model{runner: runner{ctx: ctx, client: client}, out: out, places: places, limit: pageSize, slice: firstSlice}
+	return &model{
+		runner: runner{ctx: ctx, client: client}, out: out, places: places,
+		limit: pageSize, slice: firstSlice, progress: map[string]progress{},
+	}
 }
 
 func (m *model) Init() tea.Cmd { return m.next() }

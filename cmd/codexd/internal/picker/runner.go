@@ -29,7 +29,7 @@ type finished struct {
 	interrupted bool
 }
 
-// progress says how much of a long step is left.
+// progress says how far a long step has come.
 type progress struct {
 	step        string
 	done, total int64

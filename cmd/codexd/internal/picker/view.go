@@ -79,7 +79,11 @@ func (m *model) status() string {
 	}
 	line := "  " + m.out.Styled(term.Cyan, string(kinds[m.kind])+" · "+m.places[m.place].name) + "  " + m.out.Styled(term.Dim, count)
 	notes := slices.Concat(m.notices, m.result.Notes)
-	if p := m.progress; p.done < p.total && (p.step == daemon.StepReading || !m.isCurrent()) {
+	p, indexing := m.progress[daemon.StepSecondary]
+	if !indexing && !m.synced {
+		p = m.progress[daemon.StepReading]
+	}
+	if p.done < p.total {
 		notes = slices.Insert(notes, 0, fmt.Sprintf("%s %d%%", p.step, 100*p.done/p.total))
 	}
 	return line + "  " + m.out.Styled(term.Yellow, term.Line(strings.Join(notes, "; ")))
