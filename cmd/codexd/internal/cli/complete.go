@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/resume"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index"
+)
+
+const (
+	maxCompletions = 30
+	// completionWait is how long a Tab may wait for a store that is in use.
+	completionWait = time.Second
+)
+
+// addCompletions teaches the shell what cmd and its subcommands take. It goes by
+// their help, so a new command or flag needs nothing more than that.
+func (a *app) addCompletions(cmd *cobra.Command) {
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if strings.Contains(cmd.Use, "SESSION…") || strings.Contains(cmd.Use, "SESSION") && len(args) == 0 {
+			return a.completeSession(cmd, args, typed)
+		}
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	for _, flags := range []*pflag.FlagSet{cmd.Flags(), cmd.PersistentFlags()} {
+		flags.VisitAll(func(flag *pflag.Flag) {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, a.completeFlag(flag)) // one that has its own keeps it
+		})
+	}
+	for _, sub := range cmd.Commands() {
+		a.addCompletions(sub)
+	}
+}
+
+func (a *app) completeFlag(flag *pflag.Flag) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		switch name, usage := pflag.UnquoteUsage(flag); name {
+		case "SESSION":
+			return a.completeSession(cmd, nil, typed)
+		case "DIR":
+			return nil, cobra.ShellCompDirectiveFilterDirs
+		case "FILE":
+			return nil, cobra.ShellCompDirectiveDefault
+		default:
+			return choicesIn(usage), cobra.ShellCompDirectiveNoFileComp
+		}
+	}
+}
+
+// choicesIn returns the single words that a usage lists, as in "ORDER: relevance or recent".
+func choicesIn(usage string) []string {
+	_, list, found := strings.Cut(usage, ": ")
+	if !found {
+		return nil
+	}
+	list, _, _ = strings.Cut(list, ";")
+	list = strings.NewReplacer(" (the default)", "", ", or ", ", ", " or ", ", ").Replace(list)
+	list, _, _ = strings.Cut(list, " and ") // what follows describes a value
+	return slices.DeleteFunc(strings.Split(list, ", "), func(choice string) bool {
+		return strings.ContainsAny(choice, " =0123456789") // an example, not a choice
+	})
+}
+
+// completeSession offers the newest sessions by the ends of their ids, or by
+// whole ids once the start of one is typed. It reads no new session.
+func (a *app) completeSession(cmd *cobra.Command, given []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
+	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	client, err := a.client()
+	if err != nil {
+		return nil, directive
+	}
+	if _, err := os.Stat(client.Config.DataDir); err != nil && !a.demo {
+		return nil, directive // a Tab creates nothing
+	}
+	client.Hasty, client.Notice, client.Progress = !a.demo, nil, nil
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionWait)
+	defer cancel()
+	listing := index.Listing{All: true}
+	if typed == "" {
+		listing = index.Listing{Limit: maxCompletions}
+	}
+	rows, _ := client.Sessions(ctx, listing) // a prompt is no place for an error
+	if len(rows) > 0 && strings.HasPrefix("last", typed) {
+		offers = append(offers, cobra.CompletionWithDesc("last", "the newest session"))
+	}
+	now := time.Now()
+	for _, s := range rows {
+		id := adapter.ShortID(s.ID)
+		if !strings.HasPrefix(id, typed) {
+			id = s.ID
+		}
+		if strings.HasPrefix(id, typed) && resume.IsPlain(id) && !slices.Contains(given, id) && len(offers) <= maxCompletions {
+			subject := term.Fit(term.Line(string(cmp.Or(s.Name, s.Subject, s.AgentPath))), 60)
+			offers = append(offers, cobra.CompletionWithDesc(id, term.Ago(cmp.Or(s.EndedAt, s.CreatedAt), now)+"  "+subject))
+		}
+	}
+	return offers, directive
+}

@@ -1,0 +1,49 @@
+package mcpserver
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codexd/codexd/index/report"
+)
+
+const statsHelp = `Add up the user's Codex usage: sessions, tool calls, errors, tokens and estimated cost. Days come newest first, other groups largest first.`
+
+type statsArgs struct {
+	By report.Grouping `json:"by,omitempty" jsonschema:"day (the default), model, repo, session or tool"`
+	Filters
+	Paging
+}
+
+type statsResult struct {
+	Groups []group `json:"groups"`
+	Total  group   `json:"total" jsonschema:"of all groups, not only this page's"`
+	Page
+}
+
+type group struct {
+	Key        string `json:"key,omitempty"`
+	Sessions   int    `json:"sessions"`
+	ToolCalls  int    `json:"tool_calls"`
+	ToolErrors int    `json:"tool_errors"`
+	report.Spend
+}
+
+func (c call) stats(args statsArgs) (result statsResult, err error) {
+	filter, err := c.filter(args.Filters)
+	if err != nil {
+		return result, err
+	}
+	stats, err := c.client.Stats(c.ctx, cmp.Or(args.By, report.ByDay), filter)
+	if stats.By == report.ByDay {
+		slices.Reverse(stats.Groups)
+	}
+	offset, limit := args.bounds(defaultLimit)
+	result.Total = *groupOf(stats.Total)
+	result.Groups, result.Page = page(c, from(stats.Groups, offset), offset, limit, groupOf)
+	return result, err
+}
+
+func groupOf(g report.Group) *group {
+	return &group{Key: label(g.Key), Sessions: g.Sessions, ToolCalls: g.ToolCalls, ToolErrors: g.ToolErrors, Spend: g.Spend}
+}
