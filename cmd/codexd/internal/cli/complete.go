@@ -90,8 +90,8 @@ func (a *app) completeSession(cmd *cobra.Command, given []string, typed string) 
 		listing = index.Listing{Limit: maxCompletions}
 	}
 	rows, _ := client.Sessions(ctx, listing) // a prompt is no place for an error
-	if len(rows) > 0 && strings.HasPrefix("last", typed) {
-		offers = append(offers, cobra.CompletionWithDesc("last", "the newest session"))
+	if last := "last"; len(rows) > 0 && strings.HasPrefix(last, typed) {
+		offers = append(offers, cobra.CompletionWithDesc(last, "the newest session"))
 	}
 	now := time.Now()
 	for _, s := range rows {

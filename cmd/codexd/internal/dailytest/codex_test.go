@@ -1,0 +1,61 @@
+//go:build e2e && linux
+
+package dailytest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// The recorder fails unless each output that Codex sends the model is as the scenario expects.
+func TestTheRealCodexSearchesOverMCP(t *testing.T) {
+	shared, codex := os.Getenv("CODEXD_SHARED"), os.Getenv("CODEXD_CODEX")
+	if shared == "" || codex == "" {
+		t.Fatal("set CODEXD_SHARED to the folder that holds the recorder, and CODEXD_CODEX to Codex's npm prefix")
+	}
+	u := newUser(t)
+	text, err := os.ReadFile("testdata/scenarios.py")
+	u.check(err)
+	scenarios := filepath.Join(filepath.Dir(binary), "scenarios.py")
+	u.check(os.WriteFile(scenarios, text, 0o600))
+	out, _ := u.finish(0, exec.CommandContext(t.Context(), "python3", "-B", filepath.Join(shared, "recorder", "record.py"),
+		"live", codex, u.home, "--scenarios", scenarios, "--only", "recall,unarchive", "--pace", "0"))
+	u.holds(out, "ok   recall", "ok   unarchive")
+}
+
+func TestThePickerInATerminal(t *testing.T) {
+	u := newUser(t)
+	cwd := u.folder("src")
+	thread := u.session(u.header(cwd), "请喂 the okapi")
+	u.session(u.header("/other"), "something newer")
+	u.env = append(u.env, "SHELL=/bin/sh", "LANG=C.UTF-8")
+	tmux := func(args ...string) string {
+		cmd := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", filepath.Join(u.dir, "tmux")}, args...)...)
+		cmd.Env = u.env
+		out, _ := u.finish(0, cmd)
+		return out
+	}
+	await := func(text string) {
+		t.Helper()
+		for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+			if screen := tmux("capture-pane", "-p", "-J"); strings.Contains(screen, text) {
+				return
+			} else if time.Now().After(deadline) {
+				t.Fatalf("%q never showed:\n%s", text, screen)
+			}
+		}
+	}
+	tmux("new-session", "-d", "-x", "80", "-y", "24", binary+"; read line")
+	defer tmux("kill-session")
+	await("1/2")
+	tmux("send-keys", "-l", "喂 oka")
+	await("▌ you   请喂 the okapi")
+	tmux("resize-window", "-x", "160", "-y", "10")
+	await("│ ▌ you")
+	tmux("send-keys", "Enter")
+	await(strings.TrimSpace(ran(cwd, u.home, "resume", thread.ID)))
+}

@@ -1,0 +1,122 @@
+//go:build unix
+
+// Package dailytest tests resume, mcp, config, completion and the packages
+// through the real binary.
+package dailytest
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/codexd/codexd/cmd/internal/rollout"
+)
+
+var binary string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "codexd-dailytest-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "codexd")
+	if out, err := exec.Command("go", "build", "-o", binary, "../..").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("build codexd: %v\n%s", err, out))
+	}
+	m.Run()
+}
+
+// A user has a folder with a Codex home, a data folder, and a stand-in for codex
+// that prints how it was run.
+type user struct {
+	*testing.T
+	dir, home, data string
+	env             []string
+	threads         uint64
+}
+
+const standIn = `#!/bin/sh
+printf 'codex in <%s> with <%s>' "$(pwd -P)" "${CODEX_HOME:-$HOME/.codex}"
+printf ' <%s>' "$@"
+echo
+exit "${CODEX_EXIT:-0}"
+`
+
+func newUser(t *testing.T) *user {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	u := &user{T: t, dir: dir, home: filepath.Join(dir, ".codex"), data: filepath.Join(dir, "my data")}
+	u.check(err)
+	u.env = []string{"HOME=" + dir, "CODEXD_HOME=" + u.data, "PATH=" + u.folder("bin")}
+	u.check(os.WriteFile(filepath.Join(dir, "bin", "codex"), []byte(standIn), 0o700))
+	return u
+}
+
+func (u *user) check(err error) {
+	u.Helper()
+	if err != nil {
+		u.Fatal(err)
+	}
+}
+
+func (u *user) folder(name string) string {
+	path := filepath.Join(u.dir, name)
+	u.check(os.MkdirAll(path, 0o700))
+	return path
+}
+
+// header is that of the user's next session, an hour after the last.
+func (u *user) header(cwd string) rollout.Header {
+	u.threads++
+	return rollout.Header{
+		Seed: u.threads, Start: time.Date(2026, time.March, 1, int(u.threads), 0, 0, 0, time.UTC),
+		Source: "cli", Model: "gpt-5.5", Cwd: cwd,
+	}
+}
+
+func (u *user) session(header rollout.Header, prompts ...string) *rollout.Thread {
+	thread := rollout.New(header)
+	for _, prompt := range prompts {
+		thread.Ask(prompt)
+		thread.Answer("Done.")
+	}
+	u.check(thread.Flush(u.home))
+	return thread
+}
+
+func (u *user) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(u.Context(), program, args...)
+	cmd.Dir, cmd.Env = u.dir, u.env
+	return cmd
+}
+
+// run runs codexd, checks its exit code, and returns its output.
+func (u *user) run(code int, args ...string) (stdout, stderr string) {
+	u.Helper()
+	return u.finish(code, u.command(binary, args...))
+}
+
+func (u *user) finish(code int, cmd *exec.Cmd) (stdout, stderr string) {
+	u.Helper()
+	var out, notices bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &out, &notices
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != code {
+		u.Fatalf("%q: %v, not exit code %d\n%s%s", cmd.Args, err, code, &out, &notices)
+	}
+	return out.String(), notices.String()
+}
+
+// holds checks what a text holds and, for a part after "!", what it does not.
+func (u *user) holds(text string, parts ...string) {
+	u.Helper()
+	for _, part := range parts {
+		if rest, absent := strings.CutPrefix(part, "!"); strings.Contains(text, rest) == absent {
+			u.Errorf("wanted %q in:\n%s", part, text)
+		}
+	}
+}
