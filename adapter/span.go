@@ -31,7 +31,7 @@ const (
 	FromCompaction Inheritance = "compacted"
 )
 
-// A Span is one step of a session. Its JSON form is the stored one; see
+// A Span is one step of a session. Its JSON form is the socket's; see
 // [Record] for the exported one.
 //
 // A span of a running session can change, as when a call gets its output. The

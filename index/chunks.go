@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -11,7 +12,7 @@ import (
 )
 
 const (
-	chunkSize = 128 << 10 // of JSON, before compression
+	chunkSize = 128 << 10 // before compression
 	// A live session's small batches join its last chunk while that is smaller
 	// than this when compressed. Alone they would hardly compress at all.
 	joinBelow = 7 << 10
@@ -20,7 +21,7 @@ const (
 // A chunk is a run of span versions, in the order in which they were committed.
 type chunk struct {
 	chunkHead
-	line  []byte // a JSON array, if it may join the chunk before
+	line  []byte // its spans, if it may join the chunk before
 	frame []byte // otherwise that, compressed
 }
 
@@ -54,7 +55,7 @@ func encodeChunks(spans []adapter.Span, appending bool) []chunk {
 		for size := 0; n < len(spans) && size < chunkSize; n++ {
 			span := &spans[n]
 			c.include(chunkHead{uint64(span.Step), uint64(span.Step), max(span.Start, span.End), 0, flags(isDeed(span))})
-			if size += 200 + len(span.Text); span.Call != nil {
+			if size += 50 + len(span.Text); span.Call != nil {
 				size += len(span.Call.Input) + len(span.Call.Output) + len(span.Call.Command)
 			}
 		}
@@ -62,7 +63,7 @@ func encodeChunks(spans []adapter.Span, appending bool) []chunk {
 		if spans = spans[n:]; appending && len(chunks) == 0 && len(line) < chunkSize/8 {
 			c.line = line
 		} else {
-			c.frame = codec.Compress(nil, line)
+			c.frame = compressLines(line)
 		}
 		chunks = append(chunks, c)
 	}
@@ -75,13 +76,13 @@ func (t tx) addChunk(file uint64, c chunk, live bool) {
 	position, last := t.lastChunk(file)
 	head := c.chunkHead
 	if c.frame == nil {
-		text := c.line
+		lines := [][]byte{c.line}
 		if live && last != nil && len(last) < joinBelow {
 			position--
 			head.include(decodeChunkHead(last))
-			text = slices.Concat(chunkText(last), []byte("\n"), c.line)
+			lines = append(chunkLines(last), c.line)
 		}
-		c.frame = codec.Compress(nil, text)
+		c.frame = compressLines(lines...)
 	}
 	t.put(chunksBucket, numbers(file, position), append(head.encode(), c.frame...))
 	if live {
@@ -117,11 +118,46 @@ func chunkText(value []byte) []byte {
 	return text
 }
 
-func chunkLines(value []byte) [][]byte { return bytes.Split(chunkText(value), []byte("\n")) }
+// chunkLines returns a chunk's batches, each of which stands behind its length.
+func chunkLines(value []byte) (lines [][]byte) {
+	for text := chunkText(value); len(text) > 0; {
+		length, size := binary.Uvarint(text)
+		lines, text = append(lines, text[size:][:length]), text[size:][length:]
+	}
+	return lines
+}
+
+func compressLines(lines ...[]byte) []byte {
+	var text []byte
+	for _, line := range lines {
+		text = append(binary.AppendUvarint(text, uint64(len(line))), line...)
+	}
+	return codec.Compress(text)
+}
+
+// sharedFrom is the length from which a person's text is left out of its span,
+// and read from texts. Shorter ones are cheap to have twice, which helps salvage.
+const sharedFrom = 1 << 10
+
+func packSpans(spans []adapter.Span) []byte {
+	return codec.Spans(spans, func(s *adapter.Span) bool {
+		return len(s.Text) >= sharedFrom && adapter.IsHuman(*s) && !isBlank(s.Text)
+	})
+}
+
+// withTexts fills in the long texts of a file's spans.
+func (t tx) withTexts(file uint64, spans []adapter.Span) []adapter.Span {
+	for i, span := range spans {
+		if adapter.IsHuman(span) && span.Text == "" {
+			spans[i].Text = t.text(number(t.get(turnsBucket, numbers(file, uint64(span.Step))), 0))
+		}
+	}
+	return spans
+}
 
 func chunkSpans(value []byte) (spans []adapter.Span) {
 	for _, line := range chunkLines(value) {
-		spans = append(spans, unpackSpans(line)...)
+		spans = append(spans, codec.FromSpans(line)...)
 	}
 	return spans
 }

@@ -100,7 +100,7 @@ func (r *Reading) Add(batch *codex.Batch) (*Update, error) {
 		return nil
 	})
 	if state != nil {
-		u.state = codec.Compress(nil, state)
+		u.state = codec.Compress(state)
 	}
 	r.offset = batch.Summary.Offset
 	return u, err

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -163,12 +162,12 @@ func (t tx) scrub(file *File) {
 		value := t.get(chunksBucket, key)
 		lines, changed := chunkLines(value), false
 		for i, line := range lines {
-			if spans := unpackSpans(line); blank(spans, texts) {
+			if spans := codec.FromSpans(line); blank(spans, texts) {
 				lines[i], changed = packSpans(spans), true
 			}
 		}
 		if changed {
-			t.put(chunksBucket, key, codec.Compress(bytes.Clone(value[:chunkHeadSize]), bytes.Join(lines, []byte("\n"))))
+			t.put(chunksBucket, key, slices.Concat(value[:chunkHeadSize], compressLines(lines...)))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/internal/codec"
 )
 
 // A journalEntry points at one committed batch of spans.
@@ -88,7 +89,7 @@ func (c Change) Spans() []adapter.Span {
 	if value == nil {
 		return nil
 	}
-	spans := c.view.tx.withTexts(c.entry.file, unpackSpans(chunkLines(value)[c.entry.line]))
+	spans := c.view.tx.withTexts(c.entry.file, codec.FromSpans(chunkLines(value)[c.entry.line]))
 	if _, file := c.Source(); file != nil {
 		for i := range spans {
 			file.Place(&spans[i])

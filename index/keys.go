@@ -23,7 +23,7 @@ import (
 //	heirs      rollout id, 0, file       → nothing; the file continues that rollout
 //	states     file                      → zstd: converter state
 //	staged     file                      → offset; a reading not yet swapped in
-//	chunks     file, chunk               → steps, latest time, counts, zstd: a line of spans per batch
+//	chunks     file, chunk               → steps, latest time, counts, zstd: batches of spans (see package codec)
 //	journal    stamp                     → file, chunk, line, latest time, deeds, flags
 //	usage      file, quarter hour        → row: counts by model and tool
 //	texts      text number               → checksum, a distinct human text, as zstd if long

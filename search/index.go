@@ -17,7 +17,7 @@ const (
 	// deadline bounds one search, so that no query can occupy the daemon.
 	deadline = time.Minute
 	// batchOfPrompts is about how many fill a batch. Fewer cost more apiece.
-	batchOfPrompts = 900
+	batchOfPrompts = 1200
 	// How many segments an index may have when a process leaves it, and when a
 	// daemon has time to spare. Each is an open file and a lookup for every word.
 	segmentsLeft   = 160

@@ -45,7 +45,7 @@ type tier struct {
 	log   *slog.Logger
 
 	updating sync.Mutex // held for each step of catching up
-	analyzer words.Analyzer
+	counter  words.Counter
 
 	mu    sync.RWMutex // held for reading while text is in use
 	ready bool
@@ -173,7 +173,7 @@ func (t *tier) step() (done int, err error) {
 	if err := t.open(); err != nil {
 		return 0, err
 	}
-	batch, next := fulltext.NewBatch(&t.analyzer), t.mark
+	batch, next := fulltext.NewBatch(&t.counter), t.mark
 	err = t.read(func(v *index.View) {
 		if done = t.feed.pending(v, next.At); done > 0 {
 			next.At = t.feed.fill(v, next.At, batch)
@@ -250,5 +250,5 @@ func (t *tier) merge(ctx context.Context, most int) error {
 func (t *tier) rest() {
 	t.updating.Lock()
 	defer t.updating.Unlock()
-	t.analyzer = words.Analyzer{}
+	t.counter = words.Counter{}
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
-	"slices"
 	"sync"
 
 	"github.com/goccy/go-json"
@@ -53,11 +52,11 @@ var decoder = sync.OnceValue(func() *zstd.Decoder {
 	return decoder
 })
 
-// Compress appends data to dst as a zstd frame, which has its own checksum.
-func Compress(dst, data []byte) []byte {
+// Compress returns data as a zstd frame, which has its own checksum.
+func Compress(data []byte) []byte {
 	encoder := encoders.Get().(*zstd.Encoder)
 	defer encoders.Put(encoder)
-	return encoder.EncodeAll(data, slices.Grow(dst, len(data)/3))
+	return encoder.EncodeAll(data, make([]byte, 0, len(data)/2))
 }
 
 // Decompress returns the data that Compress was given.
@@ -72,7 +71,7 @@ var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
 // Pack seals a text, compressed if it is long.
 func Pack(text []byte) []byte {
 	if len(text) >= packFrom || bytes.HasPrefix(text, zstdMagic) {
-		text = Compress(nil, text)
+		text = Compress(text)
 	}
 	return Seal(text)
 }

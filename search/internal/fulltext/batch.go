@@ -9,21 +9,21 @@ import (
 
 const fieldName = "t"
 
-// maxPostings bounds a batch's memory: bleve holds a few hundred bytes for each
+// maxPostings bounds a batch's memory: bleve holds some hundred bytes for each
 // term of each document until its segment is built.
-const maxPostings = 60_000
+const maxPostings = 120_000
 
 // A Batch is changes to apply together.
 type Batch struct {
-	ops      *api.Batch
-	analyzer *words.Analyzer
-	counts   map[*words.Word]int
-	postings int
+	ops         *api.Batch
+	counter     *words.Counter
+	frequencies [256]api.TokenFreq
+	postings    int
 }
 
 // NewBatch returns an empty batch.
-func NewBatch(analyzer *words.Analyzer) *Batch {
-	return &Batch{ops: api.NewBatch(), analyzer: analyzer, counts: map[*words.Word]int{}}
+func NewBatch(counter *words.Counter) *Batch {
+	return &Batch{ops: api.NewBatch(), counter: counter}
 }
 
 // Full reports whether it is time to apply the batch.
@@ -35,33 +35,20 @@ func (b *Batch) Delete(id []byte) { b.ops.Delete(string(id)) }
 // Put adds or replaces a document.
 func (b *Batch) Put(id []byte, text string) {
 	f := &field{TextField: document.NewTextFieldWithIndexingOptions(fieldName, nil, nil, api.IndexField)}
-	text = words.Normal(text)
-	terms := 0
-	for start, end := range words.Split(text) {
-		word := b.analyzer.Word(text[start:end])
-		if b.counts[word]++; b.counts[word] == 1 {
-			terms += len(word.Terms)
-		}
-		f.length++
-	}
+	var terms int
+	f.length, terms = b.counter.Count(text)
 	f.terms = make(api.TokenFrequencies, terms)
-	room := make([]api.TokenFreq, terms)
-	for word, n := range b.counts {
-		for _, term := range word.Terms {
-			known := f.terms[term]
-			if known == nil {
-				known, room = &room[0], room[1:]
-				f.terms[term] = known
-			}
-			known.SetFrequency(known.Frequency() + n)
-		}
-	}
-	if len(b.counts) > 256 { // clearing costs a map's greatest size
-		b.counts = map[*words.Word]int{}
-	}
-	clear(b.counts)
-	b.postings += len(f.terms) + 8
+	b.counter.Terms(func(term string, count int) { f.terms[term] = b.frequency(count) })
+	b.postings += terms + 8
 	b.ops.Update(document.NewDocument(string(id)).AddField(f))
+}
+
+// frequency returns a count as bleve takes it. With one field and no positions
+// it only reads these, so terms can share them.
+func (b *Batch) frequency(count int) *api.TokenFreq {
+	count = min(count, len(b.frequencies)-1) // BM25 has long since levelled off
+	b.frequencies[count].SetFrequency(count)
+	return &b.frequencies[count]
 }
 
 // field is a text field that is already analysed.

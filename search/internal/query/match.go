@@ -14,9 +14,9 @@ type Range [2]int
 // more than double its size and cost, so phrases are checked here. The zero
 // value is ready. It is not safe for concurrent use.
 type Matcher struct {
-	analyzer words.Analyzer
-	text     string
-	words    []Range
+	known map[string][]words.Run
+	text  string
+	words []Range
 }
 
 // Load makes text the one to match, and returns it as the ranges refer to it.
@@ -103,7 +103,17 @@ func (m *Matcher) runs(i int, token Token) (matching []words.Run) {
 	if cannotMatch(text, token) {
 		return nil
 	}
-	for _, run := range m.analyzer.Word(text).Runs {
+	const maxKnown = 20_000
+	runs := m.known[text]
+	if runs == nil {
+		if m.known == nil || len(m.known) >= maxKnown {
+			m.known = map[string][]words.Run{}
+		}
+		word := strings.Clone(text)
+		runs = words.Runs(nil, word)
+		m.known[word] = runs
+	}
+	for _, run := range runs {
 		if slices.Contains(token.Stems, run.Stem) || slices.Contains(token.Stems, run.Folded) ||
 			token.Prefix && (strings.HasPrefix(run.Folded, token.Folded) || strings.HasPrefix(run.Stem, token.Folded)) {
 			matching = append(matching, run)

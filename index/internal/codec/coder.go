@@ -1,0 +1,121 @@
+package codec
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
+
+// A coder writes values or reads them back, so that one function describes both
+// directions and they cannot disagree. Numbers and text are kept apart, which
+// compresses better. Reading what was not written so panics.
+type coder struct {
+	reading bool
+	numbers []byte
+	written []byte // text, while writing
+	unread  string // text, while reading
+
+	// Words are texts that recur, such as outcomes, models and turn ids.
+	wordAt map[string]int
+	words  []string
+}
+
+type integer interface{ ~int | ~int64 | ~uint32 }
+
+func (c *coder) put(n int64) { c.numbers = binary.AppendVarint(c.numbers, n) }
+
+func (c *coder) take() int64 {
+	n, size := binary.Varint(c.numbers)
+	if size <= 0 {
+		panic("a number is cut short")
+	}
+	c.numbers = c.numbers[size:]
+	return n
+}
+
+func number[T integer](c *coder, n *T) { against(c, n, 0) }
+
+// against codes a number by its distance from one that is already known.
+func against[T integer](c *coder, n *T, base T) {
+	if c.reading {
+		*n = base + T(c.take())
+	} else {
+		c.put(int64(*n) - int64(base))
+	}
+}
+
+// near is like against for a number that is often 0, meaning unknown.
+func near[T integer](c *coder, n *T, base T) {
+	known := *n != 0
+	if c.flags(&known); known {
+		against(c, n, base)
+	}
+}
+
+func (c *coder) float(f *float64) {
+	packed := int64(bits.Reverse64(math.Float64bits(*f))) // round figures end in zeros
+	if number(c, &packed); c.reading {
+		*f = math.Float64frombits(bits.Reverse64(uint64(packed)))
+	}
+}
+
+func (c *coder) flags(flags ...*bool) {
+	var packed int64
+	for i, flag := range flags {
+		if *flag {
+			packed |= 1 << i
+		}
+	}
+	if number(c, &packed); c.reading {
+		for i, flag := range flags {
+			*flag = packed&(1<<i) != 0
+		}
+	}
+}
+
+func text[T ~string](c *coder, s *T) {
+	length := len(*s)
+	if number(c, &length); c.reading {
+		*s, c.unread = T(c.unread[:length]), c.unread[length:]
+	} else {
+		c.written = append(c.written, *s...)
+	}
+}
+
+func word[T ~string](c *coder, s *T) {
+	const fresh = -1
+	at := 0 // the empty word
+	if !c.reading && *s != "" {
+		if at = c.wordAt[string(*s)]; at == 0 {
+			at, c.wordAt[string(*s)] = fresh, len(c.wordAt)+1
+		}
+	}
+	switch number(c, &at); {
+	case at == fresh:
+		text(c, s)
+		c.words = append(c.words, string(*s))
+	case at > 0 && c.reading:
+		*s = T(c.words[at-1])
+	}
+}
+
+// optional codes whether there is a value, and then that.
+func optional[T any](c *coder, p **T, code func(*coder, *T)) {
+	present := *p != nil
+	if c.flags(&present); present {
+		if c.reading {
+			*p = new(T)
+		}
+		code(c, *p)
+	}
+}
+
+func list[T any](c *coder, items *[]T, code func(*coder, *T)) {
+	length := len(*items)
+	if number(c, &length); c.reading && length > 0 {
+		*items = make([]T, min(length, len(c.numbers))) // each takes a byte at least
+	}
+	for i := range length {
+		code(c, &(*items)[i])
+	}
+}
