@@ -76,6 +76,8 @@ func (x *Index) PendingSecondary() (int, error) { return x.deeds.pending() }
 
 // Check returns an error unless the index holds exactly the store's prompts.
 func (x *Index) Check(ctx context.Context) error {
+	// Opening an index checks its files, and rebuilds it if they are bad.
+	_, _ = x.prompts.close(false), x.deeds.close(false)
 	if err := x.CatchUp(ctx); err != nil {
 		return err
 	}

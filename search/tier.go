@@ -152,6 +152,15 @@ func (t *tier) pending() (n int, err error) {
 
 // catchUp indexes what the store held when it was called, all but at most spare.
 func (t *tier) catchUp(ctx context.Context, spare int, progress func(done, total int)) error {
+	err := t.advance(ctx, spare, progress)
+	if err != nil && ctx.Err() == nil {
+		// The index is closed now. If it broke while open, opening it finds that out.
+		err = t.advance(ctx, spare, progress)
+	}
+	return err
+}
+
+func (t *tier) advance(ctx context.Context, spare int, progress func(done, total int)) error {
 	total, err := t.pending()
 	for done := 0; done+spare < total && err == nil; {
 		var n int
@@ -209,8 +218,21 @@ func (t *tier) makeWritable() (err error) {
 	if err := t.closeLocked(); err != nil {
 		return err
 	}
-	t.text, err = fulltext.Open(t.dir, true)
-	t.ready = err == nil
+	if t.text, err = fulltext.Open(t.dir, true); err != nil {
+		return err
+	}
+	// Files may have gone since it was opened for reading, and scorch starts afresh in silence.
+	saved, _, err := t.text.Mark()
+	found := mark{Origin: t.origin()}
+	if err == nil && saved != nil {
+		err = json.Unmarshal(saved, &found)
+	}
+	if err == nil && found != t.mark {
+		err = fmt.Errorf("%w: it changed while it was open", fulltext.ErrBroken)
+	}
+	if t.ready = err == nil; !t.ready {
+		_ = t.closeLocked() // err says more
+	}
 	return err
 }
 

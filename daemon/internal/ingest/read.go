@@ -27,11 +27,16 @@ type reader struct {
 	urgent bool
 	found  Found
 	cursor index.Cursor
+
+	interrupted bool
 }
 
 func (in *Ingester) read(j *job) {
 	r := &reader{Ingester: in, job: j, urgent: j.lane != backfill, found: j.Found}
 	last, err := r.run()
+	if r.interrupted {
+		last, err = nil, in.ctx.Err() // which is no fault of the file
+	}
 	if errors.Is(err, errTooLong) {
 		in.queue.demote(j, r.found.Size)
 		return
@@ -74,13 +79,13 @@ func (r *reader) run() (last *index.Update, err error) {
 	if identity, known := r.unwanted.Load(r.job.key()); known && identity == r.found.identity && r.found.Size > r.cursor.Size {
 		return r.store.Discard(r.source()).Finish(r.found.fingerprint, r.found.Size, ""), nil
 	}
-	converter, reading, err := r.begin(file)
+	converter, reading, err := r.begin(stoppable{file, r})
 	if errors.Is(err, errTooLong) {
 		return nil, err
 	} else if err != nil {
 		return r.giveUp(err), nil
 	}
-	return r.convert(file, converter, reading)
+	return r.convert(stoppable{file, r}, converter, reading)
 }
 
 // preferKnownPath stays with the file read so far while that is still the truth,
@@ -100,7 +105,7 @@ func (r *reader) preferKnownPath() {
 // begin carries on from the cursor if the file still has the bytes before it,
 // and otherwise starts again. Only a file that has simply grown is spared a
 // full comparison.
-func (r *reader) begin(file *codex.File) (*codex.Converter, *index.Reading, error) {
+func (r *reader) begin(file codex.Source) (*codex.Converter, *index.Reading, error) {
 	c, f := r.cursor, r.found
 	grew := f.Path == c.Path && f.identity == c.Identity && f.Size > c.Size && !f.name.Compressed && c.Problem == ""
 	tooLong := func(unread int64) bool { return r.job.lane == quick && unread > quickLimit }
@@ -119,7 +124,7 @@ func (r *reader) begin(file *codex.File) (*codex.Converter, *index.Reading, erro
 }
 
 // convert sends on each batch but the last, which it returns finished.
-func (r *reader) convert(file *codex.File, converter *codex.Converter, reading *index.Reading) (last *index.Update, err error) {
+func (r *reader) convert(file codex.Source, converter *codex.Converter, reading *index.Reading) (last *index.Update, err error) {
 	var summary codex.Summary
 	var failure error
 	for batch, readErr := range converter.ConvertFork(file, r.locate) {
@@ -171,7 +176,9 @@ func (r *reader) giveUp(err error) *index.Update {
 // failAt finishes an update with a problem. A refusal by the system is tried
 // again at every sweep; bad content only once the file has changed.
 func (r *reader) failAt(u *index.Update, err error) *index.Update {
-	r.log.Warn("cannot read a rollout", "path", r.found.Path, "err", err)
+	if !r.interrupted {
+		r.log.Warn("cannot read a rollout", "path", r.found.Path, "err", err)
+	}
 	fingerprint := r.found.fingerprint
 	if _, refused := errors.AsType[*fs.PathError](err); refused {
 		fingerprint = 0

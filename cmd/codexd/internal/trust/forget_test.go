@@ -5,6 +5,7 @@ package trust
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/codexd/codexd/cmd/internal/rollout"
@@ -58,6 +59,28 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 				w.healthy()
 			})
 		})
+	}
+}
+
+func TestForgetRemovesAlertsAndQueuedDeliveries(t *testing.T) {
+	t.Parallel()
+	for _, running := range []bool{true, false} {
+		w := newWorld(t)
+		w.configure("[alerts.command]\nrun = ['/bin/sh', '-c', 'exit 1']") // so that deliveries stay queued
+		thread := w.thread("walrus")
+		d := w.daemon()
+		w.sync()
+		w.fail(thread, "zqxsecret")
+		if !running {
+			w.stop(d)
+		}
+		if !slices.Contains(w.traces("zqxsecret"), filepath.Join(w.data, "alerts.db")) {
+			t.Fatal("an alert should quote the command")
+		}
+		w.run("forget", thread.ID)
+		if w.wiped("zqxsecret"); len(w.alerts()) > 0 {
+			t.Fatalf("alerts remain: %v", w.alerts())
+		}
 	}
 }
 

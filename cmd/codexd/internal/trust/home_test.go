@@ -51,6 +51,19 @@ func (w *world) ask(t *rollout.Thread, words ...string) *rollout.Thread {
 	return t
 }
 
+// fail appends a turn in which a command keeps failing, and waits for the alert.
+func (w *world) fail(t *rollout.Thread, text string) {
+	t.Follow(time.Now)
+	w.eventually("an alert", func() bool {
+		t.Ask(text)
+		for range 5 {
+			t.Run(rollout.Command{Line: "deploy " + text, Output: text, Exit: 2})
+		}
+		w.ask(t)
+		return len(w.alerts()) > 0
+	})
+}
+
 // fill writes realistic sessions, forks among them.
 func (w *world) fill(size int64) *corpus.Generator {
 	g := corpus.New(w.home, 7)

@@ -5,6 +5,7 @@ package trust
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -30,6 +31,10 @@ func TestMain(m *testing.M) {
 		thisRelease, err = build("codexd")
 	}
 	if err != nil {
+		panic(err)
+	}
+	// Most tests wait for a daemon most of the time. A -parallel flag is parsed later, and wins.
+	if err := flag.Set("test.parallel", "6"); err != nil {
 		panic(err)
 	}
 	m.Run()

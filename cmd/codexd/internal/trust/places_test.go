@@ -210,6 +210,24 @@ func TestWriterThatNeverCloses(t *testing.T) {
 	w.equalsFresh()
 }
 
+func TestEndlessFileDelaysNeitherLiveOnesNorAStop(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	live := w.thread("walrus")
+	endless := w.thread("heron").Path(w.home)
+	w.must(os.Truncate(endless, 1<<40)) // a hole, which takes no room
+	d := w.daemon()
+	w.ask(live, "lemur")
+	w.finds("lemur")
+	w.thread("otter")
+	w.finds("otter")
+	w.says(w.run("sessions").stderr, "backfill is unfinished")
+	w.stop(d)
+	if s := w.status(); s.PendingBytes < 1<<39 || len(s.Problems) > 0 {
+		t.Fatalf("want the file pending and no problem, got %+v", s)
+	}
+}
+
 func TestBetterConverterRederivesInTheBackground(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

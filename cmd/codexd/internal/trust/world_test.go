@@ -309,8 +309,8 @@ func (w *world) daemon() *process {
 			w.Fatalf("the daemon ended: %s", &p.log)
 		default:
 		}
-		_, err := os.Stat(filepath.Join(w.data, "daemon.sock"))
-		return err == nil && w.status().Daemon
+		client := daemon.Client{Config: daemon.Config{DataDir: w.data}}
+		return client.Process(w.Context()).PID == p.Process.Pid
 	})
 	return p
 }
