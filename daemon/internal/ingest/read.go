@@ -76,7 +76,7 @@ func (r *reader) run() (last *index.Update, err error) {
 	if r.found.fingerprint == r.cursor.Fingerprint && !r.cursor.BoundaryUnknown {
 		return nil, nil
 	}
-	if identity, known := r.unwanted.Load(r.job.key()); known && identity == r.found.identity && r.found.Size > r.cursor.Size {
+	if identity, known := r.unwanted.Load(r.job.key()); known && identity == r.found.identity && r.found.Size >= r.cursor.Size {
 		return r.store.Discard(r.source()).Finish(r.found.fingerprint, r.found.Size, ""), nil
 	}
 	converter, reading, err := r.begin(stoppable{file, r})

@@ -53,6 +53,7 @@ func TestAppendReadsOnlyItsOwnBytes(t *testing.T) {
 	h.Cwd = "/private"
 	threads := []*rollout.Thread{w.thread(), rollout.New(h)}
 	for _, thread := range threads {
+		thread.Follow(thread.Now) // so that flushing does not set the file's time, which calls for a full comparison
 		thread.Ask("make some noise")
 		for range 8 {
 			thread.Run(rollout.Command{Line: "yes", Output: strings.Repeat("y ", 100_000)})

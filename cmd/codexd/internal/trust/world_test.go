@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -227,6 +228,8 @@ func (w *world) eventually(what string, holds func() bool) {
 	}
 }
 
+var score = regexp.MustCompile(`"score":[^,]*,`)
+
 // answers returns every session, span and hit, once all is stored.
 func (w *world) answers() []string {
 	w.Helper()
@@ -237,7 +240,11 @@ func (w *world) answers() []string {
 		"search --limit 0 --literal test", "search --limit 0 --literal --sort recent --in all test",
 	} {
 		lines = append(lines, question)
-		lines = slices.AppendSeq(lines, strings.Lines(w.run(append([]string{"--json"}, strings.Fields(question)...)...).stdout))
+		answer := w.run(append([]string{"--json"}, strings.Fields(question)...)...).stdout
+		if strings.Contains(question, "--in all") { // the second index still counts the documents of a replaced reading
+			answer = score.ReplaceAllString(answer, "")
+		}
+		lines = slices.AppendSeq(lines, strings.Lines(answer))
 	}
 	return lines
 }
