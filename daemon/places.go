@@ -113,7 +113,11 @@ func followLinks(path string, budget int) string {
 
 // MakeDataDir creates the data folder if need be, and makes it private.
 func (c Config) MakeDataDir() error {
+	unmaskOwner()
 	err := os.MkdirAll(c.DataDir, 0o700)
+	if info, statErr := os.Stat(c.DataDir); statErr == nil && info.Mode()&os.ModeSticky != 0 {
+		err = fmt.Errorf("%s is shared between users, and so cannot be made private", c.DataDir)
+	}
 	for path, mode := range map[string]os.FileMode{c.DataDir: 0o700, c.ConfigFile(): 0o600} {
 		if info, statErr := os.Lstat(path); err == nil && statErr == nil && info.Mode()&os.ModeSymlink == 0 && info.Mode().Perm() != mode {
 			if chmodErr := os.Chmod(path, mode); path == c.DataDir {

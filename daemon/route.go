@@ -104,7 +104,7 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 		}
 		return err
 	}
-	if err = c.use(answer); slices.ContainsFunc(surveys, c.engine.hasDeleted) {
+	if err = c.use(answer); slices.ContainsFunc(surveys, c.hasDeleted) {
 		if forgotten, failure := c.service.forgetDeleted(c.ctx, surveys); failure != nil {
 			err = failure
 		} else if len(forgotten) > 0 {

@@ -80,10 +80,12 @@ func (b *boltFile) checkFrame(t tx) {
 	if t.bolt.Size() > info.Size() {
 		sound(errors.New("the file is cut short"))
 	}
-	// A second look, in case the first met a commit that was writing the page.
-	if pages.Metas(b.file, b.pageSize) < 2 && pages.Metas(b.file, b.pageSize) < 2 {
-		sound(errors.New("one of its first two pages is bad"))
+	for range 2 { // the first look may meet a commit that is writing the page
+		if pages.Metas(b.file, b.pageSize) == 2 {
+			return
+		}
 	}
+	sound(errors.New("one of its first two pages is bad"))
 }
 
 // inspect opens the store at path for reading, and returns its format.

@@ -102,13 +102,11 @@ func (t tx) under(name bucket, prefix []byte) iter.Seq2[[]byte, []byte] {
 func (t tx) before(name bucket, end []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		cursor := t.bucket(name).Cursor()
-		key, value := cursor.Seek(end)
-		if key == nil {
-			key, value = cursor.Last()
-		} else {
-			key, value = cursor.Prev()
+		first := cursor.Prev
+		if key, _ := cursor.Seek(end); key == nil {
+			first = cursor.Last
 		}
-		for key != nil && yield(key, value) {
+		for key, value := first(); key != nil && yield(key, value); {
 			key, value = cursor.Prev()
 		}
 	}

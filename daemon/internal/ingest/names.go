@@ -15,7 +15,7 @@ func (in *Ingester) ReadNames(home string) error {
 	path := filepath.Join(home, codex.NamesFile)
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil //nolint:nilerr // see above
+		return nil
 	}
 	fingerprint := Fingerprint(path, info, in.salt)
 	if known, err := in.store.NamesFingerprint(home); err != nil || known == fingerprint {

@@ -65,11 +65,10 @@ func (w *world) fail(t *rollout.Thread, text string) {
 }
 
 // fill writes realistic sessions, forks among them.
-func (w *world) fill(size int64) *corpus.Generator {
+func (w *world) fill(size int64) {
 	g := corpus.New(w.home, 7)
 	g.Forks = 0.4
 	w.must(g.Fill(size))
-	return g
 }
 
 // counts compares the sum of all sessions with what was written.
@@ -179,9 +178,11 @@ func (w *world) traces(word string) (paths []string) {
 		}
 		data, _ := os.ReadFile(path) // a merged segment may be gone
 		found := bytes.Contains(data, []byte(word))
-		for magic := []byte{0x28, 0xb5, 0x2f, 0xfd}; !found && bytes.Contains(data, magic); data = data[1:] {
-			data = data[bytes.Index(data, magic):]
-			plain, _ := decoder.DecodeAll(data, nil) // it fails at what follows the frame
+		for at := 0; !found && at < len(data); at++ {
+			if data[at] != 0x28 || !bytes.HasPrefix(data[at:], []byte{0x28, 0xb5, 0x2f, 0xfd}) {
+				continue
+			}
+			plain, _ := decoder.DecodeAll(data[at:], nil) // it fails at what follows the frame
 			found = bytes.Contains(plain, []byte(word))
 		}
 		if found {

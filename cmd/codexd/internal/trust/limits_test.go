@@ -107,7 +107,9 @@ func TestLimitsOnFilesCostOnlyThatPart(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	nested := w.thread("walrus")
-	w.add(w.open(nested.Path(w.home)), []byte(`{"type":"event_msg","payload":`+strings.Repeat("[", 1<<20)+strings.Repeat("]", 1<<20)+"}\n"))
+	for _, depth := range []int{9_900, 10_001, 1 << 20} {
+		w.add(w.open(nested.Path(w.home)), []byte(`{"type":"event_msg","payload":{"type":"user_message","x":`+strings.Repeat("[", depth)+strings.Repeat("]", depth)+"}}\n"))
+	}
 	w.ask(nested, "heron")
 	paths := map[string]string{}
 	for word, exponent := range map[string]byte{"lemur": 26, "otter": 30} {
@@ -125,6 +127,9 @@ func TestLimitsOnFilesCostOnlyThatPart(t *testing.T) {
 	w.hit("lemur")
 	w.problem(index.DamagedLines, nested.Path(w.home), "nested too deeply")
 	w.problem(index.Unreadable, paths["otter"], "window")
+	if skipped := w.status().SkippedLines; skipped != 2 {
+		t.Fatalf("want the two lines past the limit skipped, got %d", skipped)
+	}
 }
 
 func TestFiftyWritersAndTwentyReaders(t *testing.T) {

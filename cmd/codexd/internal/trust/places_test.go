@@ -84,6 +84,17 @@ func TestBlockedPipeDoesNotHoldTheStore(t *testing.T) {
 	_ = export.Wait() // it may die of the closed pipe
 }
 
+func TestUnfitDataFoldersAreRefused(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.thread("walrus")
+	w.must(os.Mkdir(w.data, 0o700))
+	w.must(os.Chmod(w.data, 0o777|os.ModeSticky))
+	w.refuses("shared between users", "sync")
+	w.data = filepath.Join(w.home, "codexd")
+	w.refuses("inside the Codex home", "sync")
+}
+
 func TestStatusNeverIngests(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

@@ -73,7 +73,7 @@ func TestHomeIsOnlyRead(t *testing.T) {
 
 func TestDataIsPrivateUnderAnyUmask(t *testing.T) {
 	t.Parallel()
-	for _, umask := range []string{"000", "027", "077"} {
+	for _, umask := range []string{"000", "077", "777"} {
 		w := newWorld(t)
 		w.shell = "umask " + umask
 		forgotten := w.thread("walrus")

@@ -292,7 +292,10 @@ func (w *world) spawn(args ...string) *process {
 		close(p.done)
 	}()
 	w.Cleanup(func() {
-		if p.end(syscall.SIGKILL); w.Failed() && p.log.Len() > 0 {
+		if p.end(syscall.SIGKILL); strings.Contains(p.log.String(), "goroutine ") {
+			w.Error("the binary panicked or, built with GOFLAGS=-race, met a race")
+		}
+		if w.Failed() && p.log.Len() > 0 {
 			w.Logf("log of %v:\n%.4000s", args, &p.log)
 		}
 	})
