@@ -68,7 +68,7 @@ func (s *searcher) run() (result Result, err error) {
 			}
 		}
 	}
-	hits = append(quoted, slices.DeleteFunc(hits, func(h Hit) bool { return slices.ContainsFunc(quoted, h.isSame) })...)
+	hits = slices.Concat(quoted, slices.DeleteFunc(hits, func(h Hit) bool { return slices.ContainsFunc(quoted, h.isSame) }))
 	hits = hits[min(q.Offset, len(hits)):]
 	if result.More = q.Limit > 0 && len(hits) > q.Limit; result.More {
 		hits = hits[:q.Limit]

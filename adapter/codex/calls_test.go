@@ -17,7 +17,7 @@ func TestOutputForms(t *testing.T) {
 		{"exec_command", exited(0, "error: no\nProcess exited with code 1"), "ok"},
 		{"exec_command", exited(2, ""), "failed"},
 		{"exec_command", "Command: " + echo + "\n" + exited(1, ""), "failed"},
-		{"exec_command", running(7), "running"},
+		{"exec_command", running, "running"},
 		{"exec_command", "Wall time: 1.0 seconds\naborted by user", "aborted"},
 		{"exec_command", "aborted by user after 2.0s", "aborted"},
 		{"exec_command", `exec_command failed: CreateProcess { message: "Rejected(\"rejected by user\")" }`, "declined"},
@@ -48,7 +48,7 @@ func TestCalls(t *testing.T) {
 		return f.call(id, "write_stdin", `{"session_id":7}`).output(id, output)
 	}
 	slow := func() *tape {
-		return poll(inTurn().call("call_a", "exec_command", `{"cmd":"make"}`).output("call_a", running(7)), "p1", running(7))
+		return poll(inTurn().call("call_a", "exec_command", `{"cmd":"make"}`).output("call_a", running), "p1", running)
 	}
 	printed := func(code int) string { return fmt.Sprintf(`{"chunk_id":"a1","exit_code":%d,"output":""}`, code) }
 	for name, c := range map[string]struct {

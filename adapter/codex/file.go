@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -99,7 +100,7 @@ func (f *File) From(offset int64) (io.Reader, error) {
 	if err = f.decoder.Reset(io.NewSectionReader(f.file, 0, math.MaxInt64)); err != nil {
 		return nil, err
 	}
-	if _, err = io.CopyN(io.Discard, f.decoder, offset); err != nil && err != io.EOF {
+	if _, err = io.CopyN(io.Discard, f.decoder, offset); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	return f.decoder, nil

@@ -141,9 +141,7 @@ func exited(code int, body string) string {
 	return fmt.Sprintf("Chunk ID: 1a2b3c\nWall time: 0.25 seconds\nProcess exited with code %d\nOutput:\n%s", code, body)
 }
 
-func running(process int) string {
-	return fmt.Sprintf("Chunk ID: 1a2b3c\nWall time: 1.0 seconds\nProcess running with session ID %d\nOutput:\n", process)
-}
+const running = "Chunk ID: 1a2b3c\nWall time: 1.0 seconds\nProcess running with session ID 7\nOutput:\n"
 
 // run writes a command and its output.
 func (f *tape) run(command string, code int, body string) *tape {

@@ -48,7 +48,7 @@ func drawWork(t *rapid.T, f *tape) *tape {
 			func() { f.run("grep x", n, body()) },
 			func() { f.call(call, "exec_command", `{"cmd":"make"}`) },
 			func() { f.call(call, "write_stdin", `{"session_id":7}`) },
-			func() { f.output(call, running(7)) },
+			func() { f.output(call, running) },
 			func() { f.output(call, exited(n, body())) },
 			func() {
 				f.call(call, "shell", "{}").output(call, fmt.Sprintf(`{"output":%s,"metadata":{"exit_code":%d}}`, q(body()), n))
@@ -59,6 +59,7 @@ func drawWork(t *rapid.T, f *tape) *tape {
 			func() {
 				f.scriptEnd(call, "Script completed", fmt.Sprintf(`{"chunk_id":"a","exit_code":%d,"output":%s}`, n, q(body())))
 			},
+			func() { f.scriptEnd(call, "Script completed", body(), text) },
 			func() { f.count(usage(100*f.second, n), usage(100+f.second/3, n)) },
 			func() { f.record(f.id, fmt.Sprint(f.second), usage(100, n)) },
 			func() { f.compact(text, n, text, "fix it") },

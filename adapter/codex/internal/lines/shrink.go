@@ -105,10 +105,10 @@ func (s *Shrinker) text(piece []byte) []byte {
 		}
 		at := bytes.IndexByte(piece[end:], '"')
 		if at < 0 {
-			s.escaped = endsInEscape(piece[end:])
+			s.escaped = wire.EndsInEscape(piece[end:])
 			break
 		}
-		if !endsInEscape(piece[end : end+at]) {
+		if !wire.EndsInEscape(piece[end : end+at]) {
 			s.take(piece[:end+at])
 			s.closeString()
 			return piece[end+at+1:]
@@ -117,10 +117,6 @@ func (s *Shrinker) text(piece []byte) []byte {
 	}
 	s.take(piece)
 	return nil
-}
-
-func endsInEscape(text []byte) bool {
-	return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
 }
 
 func (s *Shrinker) take(text []byte) {

@@ -25,7 +25,7 @@ type Result struct {
 var (
 	refusals = []string{
 		"exec command rejected by user", "patch rejected by user", "user rejected MCP tool call",
-		"user cancelled MCP tool call", //nolint:misspell // Codex's spelling
+		"user cancelled MCP tool call",
 	}
 	failures = []string{
 		"apply_patch verification failed", "unsupported call:", "unsupported custom tool call:",

@@ -108,13 +108,19 @@ func (a *app) printResult(result search.Result) error {
 		}
 		printHit(a.out, hit, now)
 	}
-	if err := a.out.Flush(); err != nil {
-		return err
-	}
 	if result.More {
-		a.notices.Say("there are more; --limit 0 shows all")
+		return a.sayMore()
 	}
 	return nil
+}
+
+// sayMore says, below what was printed, that the limit left some out.
+func (a *app) sayMore() error {
+	err := a.out.Flush()
+	if err == nil {
+		a.notices.Say("there are more; --limit 0 shows all")
+	}
+	return err
 }
 
 func printHit(out *term.Printer, hit search.Hit, now time.Time) {

@@ -46,6 +46,10 @@ func sessionsCommand(a *app) *cobra.Command {
 		} else if minRate != 0 {
 			return errors.New("--min-error-rate must be from 0 to 1; 0.25 means a quarter of the calls")
 		}
+		limit := listing.Limit
+		if limit > 0 && !a.json {
+			listing.Limit++ // to know whether there are more
+		}
 		rows, err := client.Sessions(cmd.Context(), listing)
 		switch {
 		case err != nil:
@@ -54,6 +58,9 @@ func sessionsCommand(a *app) *cobra.Command {
 			a.notices.Say("no sessions")
 		case a.json:
 			return printJSON(a.out, rows)
+		case limit > 0 && len(rows) > limit:
+			printSessions(a.out, rows[:limit], time.Now())
+			return a.sayMore()
 		default:
 			printSessions(a.out, rows, time.Now())
 		}
