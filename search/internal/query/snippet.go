@@ -47,7 +47,9 @@ func Snippet(text string, ranges []Range) (string, []Range) {
 			from := out.Len()
 			at = min(r[1], end)
 			write(text[r[0]:at])
-			moved = append(moved, Range{from, len(strings.TrimRight(out.String(), " "))})
+			if to := len(strings.TrimRight(out.String(), " ")); to > from {
+				moved = append(moved, Range{from, to})
+			}
 		}
 	}
 	write(text[at:end])
