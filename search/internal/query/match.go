@@ -90,8 +90,11 @@ func (m *Matcher) follows(tokens []Token, i, at int) (end int, ok bool) {
 		}
 	}
 	for _, run := range m.runs(i, tokens[0]) {
-		if run.Start == at {
-			return m.follows(tokens[1:], i, run.End)
+		if run.Start != at {
+			continue
+		}
+		if end, ok := m.follows(tokens[1:], i, run.End); ok {
+			return end, true
 		}
 	}
 	return 0, false

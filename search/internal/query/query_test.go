@@ -9,7 +9,7 @@ import (
 // FuzzParse checks that no input is an error, and that a text holds its own words.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
-		`"a phrase" -word pre* --flag`, `-"`, `"" - * “`, "parseHTTPServer2 穿山甲 e\u0301 ｶﾞ 🚀\xff", "what did I ask about x since last monday?", "->",
+		`"a phrase" -word pre* --flag`, `-"`, `"" - * “`, "parseHTTPServer2 穿山甲 e\u0301 ｶﾞ 🚀\xff", "what did I ask about x since last monday?", "->", "a loadEd b",
 	} {
 		f.Add(seed, "some text with parseHTTPServer2 and a phrase")
 	}
