@@ -116,7 +116,7 @@ func (e *engine) followPrompts() {
 	e.follow(0, func(ctx context.Context) error {
 		catchUp := e.search.CatchUp
 		if e.ingest.Backlog() > 0 {
-			catchUp = e.search.KeepUp // a search catches up on the rest
+			catchUp = e.search.KeepUp // a search reads the rest itself
 		}
 		err := catchUp(ctx)
 		e.indexFailure.Store(&err)

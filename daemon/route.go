@@ -136,7 +136,9 @@ func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 	if c.service.isDaemon() {
 		err = errors.Join(err, c.settle())
 	}
-	if err == nil && needs >= searchable {
+	// In a backfill the index is always a batch behind, and a search reads that
+	// much itself sooner than it could wait for it.
+	if err == nil && (needs == complete || needs == searchable && (!c.service.isDaemon() || c.ingest.Backlog() == 0)) {
 		err = c.search.CatchUp(c.ctx)
 	}
 	if err != nil && (needs == complete || errors.Is(err, index.ErrDamaged) || c.ctx.Err() != nil) {

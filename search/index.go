@@ -108,8 +108,8 @@ func (x *Index) Check(ctx context.Context) error {
 	return err
 }
 
-// Search answers q from what is indexed. An index that proves broken is built
-// again first.
+// Search answers q from what is indexed, and from the newest prompts that are
+// not yet. An index that proves broken is built again first.
 func (x *Index) Search(ctx context.Context, scope index.Scope, q Query) (Result, error) {
 	if err := q.Validate(); err != nil {
 		return Result{}, err
@@ -142,7 +142,7 @@ func (x *Index) search(ctx context.Context, scope index.Scope, q Query) (result 
 		})
 	}
 	err = x.prompts.use(func(prompts *fulltext.Reader) error {
-		if s.prompts = prompts; !q.NeedsSecondTier() {
+		if s.prompts, s.indexed = prompts, x.prompts.mark.At; !q.NeedsSecondTier() {
 			return run()
 		}
 		return x.deeds.use(func(deeds *fulltext.Reader) error {

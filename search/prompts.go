@@ -27,9 +27,12 @@ type scored struct {
 	rank  int
 }
 
+// maxUnindexed is how many of the newest texts are read if the index lacks them.
+const maxUnindexed = 5000
+
 func (s *searcher) findPrompts(p pass) ([]Hit, error) {
 	plan, err := s.plan(s.prompts, p.Query)
-	if err != nil || len(plan.groups) > 0 && s.prompts == nil {
+	if err != nil {
 		return nil, err
 	}
 	w := &promptPass{searcher: s, pass: p, plan: plan, folder: newFolder(s.view), verdicts: map[uint64]bool{}}
@@ -40,20 +43,37 @@ func (s *searcher) findPrompts(p pass) ([]Hit, error) {
 		w.take(s.view.Timeline(p.filter.Since, p.filter.Until, w.wanted), nil)
 		return w.hits, nil
 	}
-	matches, err := s.prompts.Find(s.ctx, plan.groups)
-	if err != nil {
-		return nil, err
+	var matches []fulltext.Match
+	if s.prompts != nil {
+		if matches, err = s.prompts.Find(s.ctx, plan.groups); err != nil {
+			return nil, err
+		}
 	}
-	if s.query.Sort == ByRecent {
-		texts, err := w.texts(matches)
+	if s.query.Sort != ByRecent {
+		if err := w.takeBest(matches); err != nil || w.satisfied(w.hits) {
+			return w.hits, err
+		}
+		matches = nil
+	}
+	texts, err := w.texts(matches)
+	w.addUnindexed(texts)
+	if len(texts) > 0 {
 		w.take(s.view.Timeline(p.filter.Since, p.filter.Until, func(text uint64) bool {
 			_, found := texts[text]
 			return found && w.wanted(text)
 		}), texts)
-		return w.hits, err
 	}
-	err = w.takeBest(matches)
 	return w.hits, err
+}
+
+// addUnindexed adds the matching texts that the index does not have yet, unscored.
+func (w *promptPass) addUnindexed(texts map[uint64]scored) {
+	last := w.view.LastText()
+	for number, text := range w.view.Texts(max(w.indexed, last-min(last, maxUnindexed))) {
+		if w.matcher.Load(text); w.matcher.Holds(w.Query) {
+			texts[number] = scored{}
+		}
+	}
 }
 
 func (w *promptPass) takeBest(matches []fulltext.Match) error {
@@ -122,7 +142,9 @@ func (w *promptPass) texts(matches []fulltext.Match) (map[uint64]scored, error) 
 		if err != nil {
 			return nil, err
 		}
-		texts[binary.BigEndian.Uint64(id)] = scored{score: match.Score}
+		if text := binary.BigEndian.Uint64(id); text <= w.indexed {
+			texts[text] = scored{score: match.Score}
+		}
 	}
 	return texts, nil
 }

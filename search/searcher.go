@@ -19,6 +19,7 @@ type searcher struct {
 	query          Query
 	view           *index.View
 	prompts, deeds *fulltext.Reader // nil if empty or not asked for
+	indexed        uint64           // the last text that prompts is sure to have
 	session        *index.Session   // the only one asked for, if any
 	matcher        query.Matcher
 }

@@ -44,7 +44,7 @@ func Start(store *index.Store, exclude []string, log *slog.Logger, failed func(e
 	in := &Ingester{store: store, exclude: exclude, salt: fmt.Sprint(codex.Version, exclude), log: log, queue: newQueue()}
 	in.ctx, in.stop = context.WithCancel(context.Background())
 	in.writer = startWriter(store, in.queue, failed)
-	for lane, workers := range [lanes]int{quick: 2, bulk: 1, backfill: min(runtime.GOMAXPROCS(0), maxWorkers)} {
+	for lane, workers := range [lanes]int{quick: 2, bulk: 1, backfill: min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxWorkers)} {
 		for range workers {
 			in.workers.Go(func() {
 				for j := in.queue.take(lane); j != nil; j = in.queue.take(lane) {

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codexd/codexd/search/internal/words"
 )
@@ -125,16 +126,18 @@ func (m *Matcher) runs(i int, token Token) (matching []words.Run) {
 	return matching
 }
 
-// cannotMatch spares most words their analysis: a plain lower-case word has one
-// run, whose stem begins as it does.
+// cannotMatch spares most words their analysis. A stem begins as its run does,
+// and a run of an ASCII word begins at its start, at a capital, or next to a digit.
 func cannotMatch(word string, token Token) bool {
-	for _, stem := range token.Stems {
-		if stem[0] == word[0] {
-			return false
-		}
+	if words.IsFolded(word) {
+		return !slices.Contains(token.Stems, word)
 	}
 	for i := range len(word) {
-		if word[i] < 'a' || word[i] > 'z' {
+		switch b := word[i]; {
+		case b >= utf8.RuneSelf:
+			return false
+		case i > 0 && b >= 'a' && word[i-1] >= 'A':
+		case slices.ContainsFunc(token.Stems, func(stem string) bool { return stem[0] == b|0x20 }):
 			return false
 		}
 	}

@@ -116,9 +116,15 @@ func appendCuts(cuts []int, word string, atDigits bool) []int {
 	return cuts
 }
 
+// IsFolded reports whether word is one character that stands only for itself.
+func IsFolded(word string) bool {
+	r, size := utf8.DecodeRuneInString(word)
+	return size == len(word) && isPlainCJK(r)
+}
+
 // Fold returns a word without case or accents.
 func Fold(word string) string {
-	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isPlainCJK(r) {
+	if IsFolded(word) {
 		return word
 	}
 	if !isASCII(word) {
