@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -36,6 +37,9 @@ func daemonCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// With spare threads the system's scheduler, which favours those that
+			// were asleep, serves an append or a request in the midst of a backfill.
+			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 			return install.Host(cmd.Context(), func(ctx context.Context) error { return daemon.Run(ctx, config, log) })
 		},
 	}
