@@ -38,7 +38,7 @@ func (c *Converter) isOwn() bool { return !c.state.Boundary.Copying }
 
 // seekBoundary decides whether the record at hand is the first of own work.
 func (c *Converter) seekBoundary() {
-	b, r := &c.state.Boundary, &c.record
+	b, r := &c.state.Boundary, c.record
 	p := &r.Payload
 	starts := r.Type == "event_msg" && (p.Type == "task_started" || p.Type == "turn_started")
 	namesThread := starts && p.TurnID == c.summary.Thread

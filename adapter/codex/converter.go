@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"sync"
 
 	"github.com/goccy/go-json"
 
@@ -23,6 +24,9 @@ const (
 // ErrOtherVersion means that state was saved by another [Version] of the
 // converter. Convert the file from its start.
 var ErrOtherVersion = errors.New("state is from another version of the converter")
+
+// records keeps the room that decoding has grown, from one file to the next.
+var records = sync.Pool{New: func() any { return new(wire.Record) }}
 
 // A Source gives a rollout's uncompressed bytes from an offset on. [File] is one.
 type Source interface {
@@ -54,7 +58,7 @@ type Converter struct {
 	thorough bool
 
 	// The line at hand.
-	record wire.Record
+	record *wire.Record // borrowed for the length of a Convert
 	line   int
 	offset int64
 	now    adapter.Instant
@@ -130,8 +134,10 @@ func (c *Converter) Continues(source Source, thorough bool) (bool, error) {
 // batch holds all that could be read, and comes with the error.
 func (c *Converter) Convert(source Source) iter.Seq2[*Batch, error] {
 	return func(yield func(*Batch, error) bool) {
+		record := records.Get().(*wire.Record)
+		defer records.Put(record)
 		for again := true; again; again = c.rewind {
-			c.rewind = false
+			c.rewind, c.record = false, record
 			stream, err := source.From(c.state.Cursor.Offset)
 			switch {
 			case err != nil:
@@ -176,6 +182,8 @@ func (c *Converter) convertLines(stream io.Reader, yield func(*Batch, error) boo
 
 // restart forgets everything but the line at which own work starts.
 func (c *Converter) restart(ownFrom int) {
-	*c = *NewConverter(c.name)
+	fresh := NewConverter(c.name)
+	fresh.record, fresh.thorough = c.record, c.thorough
+	*c = *fresh
 	c.state.Boundary.Given, c.restarted, c.rewind = ownFrom, true, true
 }

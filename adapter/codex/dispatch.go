@@ -53,7 +53,7 @@ func (c *Converter) isWholeRecord(line []byte) bool {
 }
 
 func (c *Converter) readRecord() {
-	r := &c.record
+	r := c.record
 	p := &r.Payload
 	if r.Type == "session_meta" || r.Type == wire.BareHeader {
 		c.readHeader(p)

@@ -46,7 +46,7 @@ func plausible(ms int64) adapter.Instant {
 
 // textID stands for a whole text in the converter's state.
 func textID(text string) uint64 {
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256(bytesOf(text))
 	return binary.BigEndian.Uint64(sum[:])
 }
 
@@ -54,10 +54,13 @@ func textID(text string) uint64 {
 func digest(texts ...string) uint32 {
 	var sum uint32
 	for _, text := range texts {
-		sum = crc32.Update(sum+1, crc32.IEEETable, unsafe.Slice(unsafe.StringData(text), len(text))) // read only
+		sum = crc32.Update(sum+1, crc32.IEEETable, bytesOf(text))
 	}
 	return max(sum, 1)
 }
+
+// bytesOf returns the bytes of text, to be read only, without copying them.
+func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 // remember appends item to a list that keeps only its last limit entries.
 func remember[T any](list []T, item T, limit int) []T {

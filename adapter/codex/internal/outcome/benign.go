@@ -3,6 +3,7 @@ package outcome
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -10,13 +11,17 @@ import (
 // lookups exit with 1 to say "nothing found" or "they differ".
 var lookups = []string{"rg", "grep", "egrep", "fgrep", "diff", "cmp", "test", "[", "which", "pgrep", "findstr"}
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // IsBenign reports whether a command's exit only means that a search found
 // nothing or that files differ. When in doubt it is not.
 func IsBenign(command string, exitCode *int64, output string) bool {
 	if exitCode == nil || *exitCode != 1 {
 		return false
 	}
-	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	script, err := parser.Parse(strings.NewReader(command), "")
 	if err != nil || len(script.Stmts) == 0 {
 		return false
 	}
