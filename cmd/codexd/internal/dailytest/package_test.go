@@ -67,7 +67,7 @@ func TestInstallingOutsideTheCheckout(t *testing.T) {
 	tool(u, clone, "git", "tag", "v0.99.0")
 
 	within("go install", func(u *user) {
-		tool(u, clone, "go", "install", "./cmd/codexd")
+		tool(u, clone, "go", "install", "-buildvcs=true", "./cmd/codexd") // whatever GOFLAGS says
 		answers(u, filepath.Join(u.dir, "gobin", "codexd"), "v0.99.0")
 	})
 	within("another module", func(u *user) {
