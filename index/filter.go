@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/internal/remote"
 )
 
 // Filter selects sessions, and moments within them. Empty fields select all.
@@ -30,7 +31,7 @@ func (f Filter) overlaps(start, end adapter.Instant) bool {
 // Session apart.
 func (f Filter) Admits(s *Session) bool {
 	return (f.Cwd == "" || Within(string(s.Cwd), f.Cwd)) &&
-		(f.Repo == "" || s.Repo != "" && strings.Contains(repoPath(string(s.Repo)), repoPath(f.Repo))) &&
+		(f.Repo == "" || s.Repo != "" && strings.Contains(remote.Path(string(s.Repo)), remote.Path(f.Repo))) &&
 		(f.Branch == "" || string(s.Branch) == f.Branch) &&
 		(f.Model == "" || slices.Contains(s.Models, f.Model)) &&
 		(f.Source == "" || string(s.Source) == f.Source)
@@ -46,13 +47,4 @@ func Within(path, folder string) bool {
 		return strings.TrimSuffix(p, "/") + "/"
 	}
 	return path != "" && strings.HasPrefix(plain(path), plain(folder))
-}
-
-// repoPath spells the web and SSH forms of a remote alike, as /host/owner/name/.
-func repoPath(remote string) string {
-	if _, rest, found := strings.Cut(remote, "://"); found {
-		remote = rest
-	}
-	remote = strings.ToLower(strings.ReplaceAll(remote[strings.IndexByte(remote, '@')+1:], ":", "/"))
-	return "/" + strings.TrimSuffix(strings.Trim(remote, "/"), ".git") + "/"
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/internal/remote"
 )
 
 // A Grouping says what usage is added up by.
@@ -89,6 +90,7 @@ type sum struct {
 	Group
 	ledger ledger
 	last   *adapter.Session
+	repo   adapter.Optional // of the spellings seen, the first in order
 }
 
 func newSums(q StatsQuery) (*sums, error) {
@@ -100,10 +102,17 @@ func newSums(q StatsQuery) (*sums, error) {
 		}
 		return day
 	}
+	paths := map[adapter.Optional]string{"": ""}
+	repoOf := func(s *adapter.Session, _ index.Usage) string {
+		if _, known := paths[s.Repo]; !known {
+			paths[s.Repo] = remote.Path(string(s.Repo))
+		}
+		return paths[s.Repo]
+	}
 	key, known := map[Grouping]func(*adapter.Session, index.Usage) string{
 		ByDay:     dayOf,
 		ByModel:   func(_ *adapter.Session, u index.Usage) string { return u.Model },
-		ByRepo:    func(s *adapter.Session, _ index.Usage) string { return string(s.Repo) },
+		ByRepo:    repoOf,
 		BySession: func(s *adapter.Session, _ index.Usage) string { return s.ID },
 		ByTool:    func(_ *adapter.Session, u index.Usage) string { return u.Tool },
 	}[q.By]
@@ -131,10 +140,10 @@ func (s *sums) add(session *adapter.Session, usage []index.Usage) {
 
 func (s *sum) add(session *adapter.Session, u index.Usage) {
 	if s.last == nil {
-		s.ledger = ledger{}
+		s.ledger, s.repo = ledger{}, session.Repo
 	}
 	if s.last != session {
-		s.last = session
+		s.last, s.repo = session, min(s.repo, session.Repo)
 		s.Sessions++
 	}
 	s.ToolCalls += u.ToolCalls
@@ -148,7 +157,10 @@ func (s *sums) stats() Stats {
 	stats.Total.Spend = s.total.ledger.spend(s.Prices)
 	for key, group := range s.groups {
 		group.Key, group.Spend = adapter.Optional(key), group.ledger.spend(s.Prices)
-		if s.By == BySession {
+		switch s.By {
+		case ByRepo:
+			group.Key = group.repo
+		case BySession:
 			group.Subject = titleOf(*group.last)
 		}
 		stats.Groups = append(stats.Groups, group.Group)

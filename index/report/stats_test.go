@@ -90,6 +90,26 @@ func TestStatsAddOwnTokensUnderEveryGrouping(t *testing.T) {
 	same(t, "the latest day", groups(ask(report.StatsQuery{By: report.ByDay}).Top(1)), []string{"2026-03-02: sessions 1, calls 0, tokens 2000"})
 }
 
+func TestSpellingsOfARemoteAreOneRepository(t *testing.T) {
+	var sessions []adapter.Transcript
+	for i, repo := range []adapter.Optional{
+		"https://example.com/acme/api.git", "https://example.com/Acme/api/", "git@example.com:acme/api.git",
+		"ssh://git@example.com:2222/acme/api", "git@example.com:/acme/api", "https://example.com/acme/api-docs", "https://example.org/acme/api",
+	} {
+		s := newScript(fmt.Sprint("s", i)).ask("x").spend(100, 100)
+		s.session.Repo = repo
+		sessions = append(sessions, s.transcript())
+	}
+	ask := newShelf(t).put(sessions...)
+	want := []string{
+		"git@example.com:/acme/api: sessions 5, calls 0, tokens 500",
+		"https://example.com/acme/api-docs: sessions 1, calls 0, tokens 100",
+		"https://example.org/acme/api: sessions 1, calls 0, tokens 100",
+	}
+	same(t, "groups", groups(ask(report.StatsQuery{By: report.ByRepo})), want)
+	same(t, "filtered", groups(ask(report.StatsQuery{By: report.ByRepo, Filter: index.Filter{Repo: "example.com/acme/api"}})), want[:1])
+}
+
 func TestUsageIsBookedOnTheLocalDay(t *testing.T) {
 	s := newScript("s").open()
 	for _, at := range []string{"2026-01-10T04:30:00Z", "2026-07-10T04:30:00Z", "2026-07-10T18:14:59Z", "2026-07-10T18:15:00Z"} {
