@@ -30,7 +30,7 @@ func ParseScope(text string) (Scope, error) {
 
 // Apply returns the session as it would be had it done only the chosen turn.
 // Earlier asks become inherited, other work is left out, and the token counter
-// is the one at the end of that turn.
+// is the one at the end of that turn. It fails only if t has no such turn.
 func (sc Scope) Apply(t adapter.Transcript) (adapter.Transcript, error) {
 	if sc == (Scope{}) {
 		return t, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -55,11 +56,15 @@ func exportCommand(a *app) *cobra.Command {
 			return err
 		}
 		for transcript, err := range client.Transcripts(ctx, references) {
-			if err == nil {
-				transcript, err = e.prepare(transcript, scope)
+			if err != nil {
+				return err
 			}
+			part, err := scope.Apply(transcript)
 			if err == nil {
-				err = write(transcript)
+				err = write(e.prepare(part))
+			} else if len(args) != 1 {
+				a.notices.Say(fmt.Sprintf("skipped session %s, which has no turn %s", adapter.ShortID(transcript.Session.ID), strings.TrimPrefix(e.scope, "turn=")))
+				continue
 			}
 			if err != nil {
 				return err
@@ -70,15 +75,14 @@ func exportCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (e *export) prepare(t adapter.Transcript, scope report.Scope) (adapter.Transcript, error) {
-	t, err := scope.Apply(t)
-	if e.full && err == nil {
+func (e *export) prepare(t adapter.Transcript) adapter.Transcript {
+	if e.full {
 		t = e.expand(t)
 	}
 	if e.redact {
 		t = report.Redact(t)
 	}
-	return t, err
+	return t
 }
 
 // writer returns what to do with each session, and what to do after the last.
