@@ -155,7 +155,7 @@ func hitMarks(hit search.Hit) (marks []string) {
 		{hit.RolledBack, "rolled back"},
 		{hit.Archived, "archived"},
 		{hit.SourceMissing, "source missing"},
-		{!hit.Inherited && len(hit.InheritedBy) > 0, "carried by " + term.Count(len(hit.InheritedBy), "fork")},
+		{!hit.Inherited && len(hit.InheritedBy) > 0, "carried by " + term.Count(len(hit.InheritedBy), "other session")},
 	} {
 		if mark.holds {
 			marks = append(marks, mark.text)
