@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
@@ -12,22 +13,39 @@ import (
 // pricesDate is when the built-in prices were last checked.
 const pricesDate = "2026-12-25"
 
-// A Price is US dollars per million tokens.
+// A Price is US dollars per million tokens. It needs Input and Output.
 type Price struct {
-	Input float64 `json:"input" toml:"input"`
-	// Cached is for input read from the cache. Zero means the same as Input.
-	Cached float64 `json:"cached_input" toml:"cached_input"`
-	Output float64 `json:"output" toml:"output"`
+	Input *float64 `json:"input" toml:"input"`
+	// Cached is for input read from the cache. Nil means the same as Input.
+	Cached *float64 `json:"cached_input" toml:"cached_input"`
+	Output *float64 `json:"output" toml:"output"`
 }
+
+// missing names what the price needs and lacks.
+func (p Price) missing() (keys []string) {
+	if p.Input == nil {
+		keys = append(keys, "input")
+	}
+	if p.Output == nil {
+		keys = append(keys, "output")
+	}
+	return keys
+}
+
+// rates is a price with nothing left out.
+type rates struct{ input, cached, output float64 }
 
 // Prices holds a user's prices by model. They take precedence over the
 // built-in ones, which the zero value has too.
 type Prices map[string]Price
 
-// Validate returns an error if a price is not a plausible sum of money.
+// Validate returns an error if a price is incomplete, or not a plausible sum of money.
 func (p Prices) Validate() error {
 	for model, price := range p {
-		for _, dollars := range []float64{price.Input, price.Cached, price.Output} {
+		if keys := price.missing(); len(keys) > 0 {
+			return fmt.Errorf("prices.%q has no %s; give US dollars per million tokens, or 0 if they are free", model, strings.Join(keys, " and no "))
+		}
+		for _, dollars := range []float64{*price.Input, *cmp.Or(price.Cached, price.Input), *price.Output} {
 			if plausible := dollars >= 0 && dollars < 1e6; !plausible {
 				return fmt.Errorf("prices.%q has %v; give US dollars per million tokens", model, dollars)
 			}
@@ -37,7 +55,7 @@ func (p Prices) Validate() error {
 }
 
 // published holds OpenAI's API prices at the standard tier, for short contexts.
-var published = Prices{
+var published = map[string]rates{
 	"gpt-5":             {1.25, 0.125, 10},
 	"gpt-5-mini":        {0.25, 0.025, 2},
 	"gpt-5-nano":        {0.05, 0.005, 0.40},
@@ -63,9 +81,9 @@ var published = Prices{
 
 // of finds a model by its exact name, or as a dated snapshot of one. A name
 // that merely resembles another gets no price.
-func (p Prices) of(model string) (Price, bool) {
-	if price, ok := p[model]; ok {
-		return price, true
+func (p Prices) of(model string) (rates, bool) {
+	if price, ok := p[model]; ok && price.missing() == nil {
+		return rates{*price.Input, *cmp.Or(price.Cached, price.Input), *price.Output}, true
 	}
 	if price, ok := published[model]; ok {
 		return price, true
@@ -76,7 +94,7 @@ func (p Prices) of(model string) (Price, bool) {
 			return p.of(model[:cut])
 		}
 	}
-	return Price{}, false
+	return rates{}, false
 }
 
 // Spend is own tokens, their parts and their estimated cost. Each is null when
@@ -116,7 +134,7 @@ func (l ledger) spend(prices Prices) Spend {
 		if u.Cached != nil {
 			cached = min(*u.Cached, u.Input)
 		}
-		microdollars += int64(float64(u.Input-cached)*price.Input + float64(cached)*cmp.Or(price.Cached, price.Input) + float64(u.Output)*price.Output + 0.5)
+		microdollars += int64(float64(u.Input-cached)*price.input + float64(cached)*price.cached + float64(u.Output)*price.output + 0.5)
 		spend.CostUSD = new(float64(microdollars) / 1e6)
 	}
 	if sum != nil {

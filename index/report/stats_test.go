@@ -134,7 +134,7 @@ func TestCost(t *testing.T) {
 		s.last().Response.Usage = &adapter.Usage{Input: 3_000_000, Cached: new(int64(2_000_000)), Output: 100_000, Reasoning: new(int64(50_000))}
 	}
 	stats := newShelf(t).put(s.transcript())(report.StatsQuery{By: report.ByModel, Prices: report.Prices{
-		"gpt-5.4": {}, "mine": {Input: 1, Output: 10},
+		"gpt-5.4": {Input: new(0.0), Output: new(0.0)}, "mine": {Input: new(1.0), Output: new(10.0)},
 	}})
 	costs := map[adapter.Optional]*float64{}
 	for _, g := range stats.Groups {

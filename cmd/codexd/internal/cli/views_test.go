@@ -198,7 +198,12 @@ func TestViewMistakesNameTheFix(t *testing.T) {
 			t.Errorf("codexd %v printed %q and gave %v; want an error with %q", args, out, err, want)
 		}
 	}
-	for config, want := range map[string]string{"[otlp]\nquiet_after = \"soon\"": "such as 10m", "prices.m.input = -1": "US dollars"} {
+	for config, want := range map[string]string{
+		"[otlp]\nquiet_after = \"soon\"":        "such as 10m",
+		"prices.m = { input = -1, output = 1 }": "has -1; give US dollars",
+		"prices.m.input = 1":                    `prices."m" has no output;`,
+		"prices.m.cached_input = 1":             "has no input and no output;",
+	} {
 		v.configure(config)
 		if _, err := v.try("stats"); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s gave %v", config, err)
