@@ -135,6 +135,16 @@ func TestBundleOfAForkIsAHomeThatKeepsItsContext(t *testing.T) {
 	}
 }
 
+func TestManifestNamesTheSessionToShow(t *testing.T) {
+	v := demoViewer(t)
+	child := viewed[adapter.Session](v, "sessions", "--source", "subagent")[0]
+	copied := viewer{t, filepath.Join(t.TempDir(), "bundle"), t.TempDir()}
+	manifest := viewed[bundle.Manifest](v, "bundle", child.ID, "--out", copied.home)[0]
+	if got, err := copied.try("show", manifest.Session); !strings.Contains(got, string(child.Subject)) {
+		t.Errorf("the bundle of a subagent shows %q, %v", got, err)
+	}
+}
+
 func TestMissingChildStaysInTheTree(t *testing.T) {
 	v := demoViewer(t)
 	child := viewed[adapter.Session](v, "sessions", "--source", "subagent")[0]
