@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -51,8 +50,11 @@ func (t Tree) WriteText(w io.Writer, d Display) error {
 	}
 
 	all := t.Nodes[0].Rollup
-	note := fmt.Sprintf("%s over %s. Figures are each thread's own; Σ adds those beneath it.",
-		wording.Count(all.Sessions, "thread"), wording.Duration(all.ElapsedMS))
+	note := wording.Count(all.Sessions, "thread")
+	if all.ElapsedMS != nil {
+		note += " over " + wording.Duration(all.ElapsedMS)
+	}
+	note += ". Figures are each thread's own; Σ adds those beneath it."
 	if all.Missing > 0 {
 		note += " The sums leave out " + wording.Count(all.Missing, "thread") + " with no file."
 	}

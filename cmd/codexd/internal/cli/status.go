@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
@@ -91,7 +92,7 @@ func printStatus(out *term.Printer, s daemon.Status) {
 	field("Homes", term.Plain, "%s (%s)", homeList(s), term.Count(s.Files, "file"))
 	sessions := humanize.Comma(int64(s.Sessions))
 	if s.SourceMissing > 0 {
-		sessions += fmt.Sprintf(", of which %d have no file any more", s.SourceMissing)
+		sessions += ", of which " + english.Plural(s.SourceMissing, "has", "have") + " no file any more"
 	}
 	field("Sessions", term.Plain, "%s", sessions)
 	field("Pending", term.Plain, "%s", pendingText(s))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -39,12 +40,7 @@ func Tokens(n *int64) string {
 }
 
 // Count returns n with a noun, in the plural if need be.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
-}
+func Count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // Path returns a path on one line, with ~ for the user's home.
 func Path(path string) string {
