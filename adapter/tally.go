@@ -13,13 +13,10 @@ const subjectLength = 200
 // be added. The zero value is empty.
 type Tally struct {
 	HumanTurns   int `json:"human_turns,omitempty"`
-	Turns        int `json:"turns,omitempty"`
 	Responses    int `json:"responses,omitempty"`
 	ToolCalls    int `json:"tool_calls,omitempty"`
 	ToolErrors   int `json:"tool_errors,omitempty"` // benign ones included
 	BenignErrors int `json:"benign_errors,omitempty"`
-	// UnknownOutcomes counts the tool calls that ended without saying how.
-	UnknownOutcomes int `json:"unknown_outcomes,omitempty"`
 
 	Usage  *Usage   `json:"usage,omitempty"` // nil if no response reported any
 	Models []string `json:"models,omitempty"`
@@ -70,12 +67,10 @@ func (t *Tally) Retract(s Span) {
 // Merge adds the tally of later spans.
 func (t *Tally) Merge(later Tally) {
 	t.HumanTurns += later.HumanTurns
-	t.Turns += later.Turns
 	t.Responses += later.Responses
 	t.ToolCalls += later.ToolCalls
 	t.ToolErrors += later.ToolErrors
 	t.BenignErrors += later.BenignErrors
-	t.UnknownOutcomes += later.UnknownOutcomes
 	t.Usage = AddUsage(t.Usage, later.Usage)
 	t.widen(later.Start, later.End)
 	for _, model := range later.Models {
@@ -104,15 +99,10 @@ func (t *Tally) count(s Span, n int) {
 	switch {
 	case IsHuman(s):
 		t.HumanTurns += n
-	case s.Type == TypeTurn:
-		t.Turns += n
 	case s.Type == TypeResponse:
 		t.Responses += n
 	case s.Type == TypeTool:
 		t.ToolCalls += n
-		if s.Call.Outcome == OutcomeUnknown {
-			t.UnknownOutcomes += n
-		}
 		if s.Call.Outcome.IsError() {
 			t.ToolErrors += n
 			if s.Call.Benign {

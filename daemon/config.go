@@ -7,20 +7,23 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/daemon/otlp"
+	"github.com/codexd/codexd/daemon/internal/otlp"
 	"github.com/codexd/codexd/index/report"
 	"github.com/codexd/codexd/live"
 )
 
 // What to do with a session whose files are deleted.
 const (
-	OnDeleteKeep   = "keep"
-	OnDeleteForget = "forget"
+	onDeleteKeep   = "keep"
+	onDeleteForget = "forget"
 )
 
 // Config is the effective settings: config.toml over the defaults, and the
@@ -34,8 +37,10 @@ type Config struct {
 	Search   SearchConfig  `toml:"search"`
 	Export   ExportConfig  `toml:"export"`
 	Alerts   live.Config   `toml:"alerts"`
-	OTLP     otlp.Config   `toml:"otlp"`
+	OTLP     OTLPConfig    `toml:"otlp"`
 	Prices   report.Prices `toml:"prices" comment:"US dollars per million tokens, such as my-model = { input = 1.0, cached_input = 0.1, output = 8.0 }."`
+
+	text []byte // of config.toml, as read
 }
 
 // SearchConfig is the [search] section.
@@ -53,7 +58,7 @@ func DefaultConfig() Config {
 	return Config{
 		Homes:    []string{"~/.codex"},
 		Exclude:  []string{},
-		OnDelete: OnDeleteKeep,
+		OnDelete: onDeleteKeep,
 		Search:   SearchConfig{Secondary: true},
 		Export:   ExportConfig{InheritedLimit: adapter.DefaultInheritedLimit},
 		Alerts:   live.DefaultConfig(),
@@ -66,12 +71,27 @@ func (c *Config) validate() error {
 	switch {
 	case len(c.Homes) == 0:
 		return errors.New("codex_homes is empty; list a folder, or remove the line")
-	case c.OnDelete != OnDeleteKeep && c.OnDelete != OnDeleteForget:
+	case c.OnDelete != onDeleteKeep && c.OnDelete != onDeleteForget:
 		return fmt.Errorf(`on_delete cannot be %q; use "keep" or "forget"`, c.OnDelete)
 	case c.Export.InheritedLimit < 0:
 		return errors.New("export.inherited_limit cannot be negative; use 0 for no limit")
 	}
+	for _, folder := range c.Exclude {
+		// A mistake here would store what was meant to stay out.
+		if !absolute.MatchString(folder) || strings.ContainsAny(strings.TrimPrefix(folder, `\\?\`), "*?") {
+			return fmt.Errorf(`exclude cannot hold %q; give a folder's whole path, such as "~/private", with no pattern`, folder)
+		}
+	}
 	return nil
+}
+
+// absolute matches a whole path on any system, since a home may be another's.
+var absolute = regexp.MustCompile(`^(/|\\\\|~$|~[/\\]|[A-Za-z]:[/\\])`)
+
+// isOutdated reports whether config.toml has changed since it was read.
+func (c *Config) isOutdated() bool {
+	text, _ := os.ReadFile(c.ConfigFile()) // none counts as empty
+	return !bytes.Equal(text, c.text)
 }
 
 // LoadConfig returns the settings for a data folder and some Codex homes. Where
@@ -92,17 +112,27 @@ func (c *Config) read() error {
 	text, err := os.ReadFile(c.ConfigFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
+	} else if errors.Is(err, syscall.ENOTDIR) {
+		return errors.New("the data folder is a file; choose another with --data-dir")
 	} else if err != nil {
 		return errors.Unwrap(err)
 	}
+	c.text = text
 	err = toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff")))).DisallowUnknownFields().Decode(c)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
+		if key := unknown.Errors[0].Key(); key[0] == "prices" && len(key) > 2 && !slices.Contains([]string{"input", "cached_input", "output"}, key[2]) {
+			return fmt.Errorf(`line %d: there is no setting %s; a price looks like "gpt-5.1" = { input = 1.0, cached_input = 0.1, output = 8.0 }, with the name in quotes`, line, strings.Join(key, "."))
+		}
 		return fmt.Errorf("line %d: there is no setting %s; `codexd config --defaults` lists them", line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
 	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := wrong.Position()
-		return fmt.Errorf("line %d: %s; `codexd config --defaults` shows each setting's form", line, strings.TrimPrefix(wrong.Error(), "toml: "))
+		cause := strings.TrimPrefix(wrong.Error(), "toml: ")
+		if given, _, mistyped := strings.Cut(strings.TrimPrefix(cause, "cannot decode TOML "), " into "); mistyped {
+			cause = "this setting takes no " + given // the rest names Go's types
+		}
+		return fmt.Errorf("line %d: %s; `codexd config --defaults` shows each setting's form", line, cause)
 	}
 	return cmp.Or(err, c.validate(), c.Alerts.Validate(), c.OTLP.Validate(), c.Prices.Validate())
 }

@@ -7,8 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/codexd/codexd/index"
 )
@@ -56,14 +59,14 @@ func doctor(c *call, _ struct{}) (checks []Check, err error) {
 	folders := 0
 	for _, survey := range surveys {
 		if folders += len(survey.Folders); len(survey.Problems) == 0 {
-			checks = append(checks, Check{Name: "home", Verdict: VerdictOK, Detail: fmt.Sprintf("%s has %d rollouts", survey.Home, survey.Files)})
+			checks = append(checks, Check{Name: "home", Verdict: VerdictOK, Detail: survey.Home + " has " + english.Plural(survey.Files, "rollout", "")})
 		}
 	}
 	s, err := status(c, struct{}{})
 	if err != nil {
 		return nil, err
 	}
-	checks = append(checks, Check{Name: "store", Verdict: VerdictOK, Detail: fmt.Sprintf("%d sessions, and every checksum holds", s.Sessions)})
+	checks = append(checks, Check{Name: "store", Verdict: VerdictOK, Detail: english.Plural(s.Sessions, "session", "") + ", and every checksum holds"})
 	if err := c.search.Check(c.ctx); err != nil {
 		checks = append(checks, Check{"index", VerdictFault, err.Error(), "run `codexd rebuild`"})
 	} else {
@@ -77,7 +80,13 @@ func doctor(c *call, _ struct{}) (checks []Check, err error) {
 	for _, file := range s.Unterminated {
 		checks = append(checks, Check{"file", VerdictNote, file + ": its last line has no line feed, and is not read until it has", "nothing, if Codex is writing it or crashed"})
 	}
-	return append(checks, checkWatchLimit(folders)...), nil
+	stored, err := c.store.Homes()
+	for _, home := range stored {
+		if !slices.Contains(c.scope.Homes, home) {
+			checks = append(checks, Check{"home", VerdictNote, home + " was read before, and is not selected now", "add it with --codex-home or codex_homes, even if it has moved, to see what was stored from it"})
+		}
+	}
+	return append(checks, checkWatchLimit(folders)...), err
 }
 
 const raiseWatchLimits = "raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl, then run `codexd restart`"
@@ -99,7 +108,7 @@ func checkWatchLimit(folders int) []Check {
 	if err != nil {
 		return nil
 	}
-	check := Check{Name: "watch", Verdict: VerdictOK, Detail: fmt.Sprintf("%d folders to watch, and the system allows %d", folders, limit)}
+	check := Check{Name: "watch", Verdict: VerdictOK, Detail: fmt.Sprintf("%s to watch, and the system allows %d", english.Plural(folders, "folder", ""), limit)}
 	if folders > limit {
 		check.Verdict, check.Fix = VerdictFault, raiseWatchLimits
 	}

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/daemon/internal/ingest"
+	"github.com/codexd/codexd/daemon/internal/otlp"
 	"github.com/codexd/codexd/daemon/internal/watch"
-	"github.com/codexd/codexd/daemon/otlp"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search"
 )
@@ -54,7 +54,7 @@ func openEngine(config Config, log *slog.Logger, chores chan<- chore) (*engine, 
 	}
 	e := &engine{config: config, log: log, store: store, search: search.Open(config.path(searchName), store, log), chores: chores}
 	e.ctx, e.stop = context.WithCancel(context.Background())
-	e.ingest = ingest.Start(store, config.Exclude, log, e.failed)
+	e.ingest = ingest.Start(store, config.excluded(), log, e.failed)
 	return e, nil
 }
 

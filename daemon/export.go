@@ -2,7 +2,7 @@ package daemon
 
 import (
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/daemon/otlp"
+	"github.com/codexd/codexd/daemon/internal/otlp"
 	"github.com/codexd/codexd/index"
 )
 
@@ -12,7 +12,7 @@ func (e *engine) followExport() {
 	if !e.config.OTLP.On() {
 		return
 	}
-	if e.exporter, e.exportFailure = otlp.NewExporter(e.config.OTLP, e.config.DataDir, e.log); e.exportFailure != nil {
+	if e.exporter, e.exportFailure = otlp.NewExporter(e.config.OTLP, e.config.Export.InheritedLimit, e.config.DataDir, e.log); e.exportFailure != nil {
 		e.log.Error("cannot start the OTLP export", "err", e.exportFailure)
 		return
 	}

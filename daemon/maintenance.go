@@ -70,7 +70,9 @@ var forgetRoute = route[*forgetting, Forgotten]{
 					if err != nil {
 						return err
 					}
-					ids = append(ids, session.ID)
+					if !slices.Contains(ids, session.ID) {
+						ids = append(ids, session.ID)
+					}
 				}
 				return nil
 			})
@@ -127,7 +129,7 @@ func (s *service) wipeTraces() error {
 
 // hasDeleted reports whether a survey found deleted files that are to be forgotten.
 func (e *engine) hasDeleted(survey *ingest.Survey) bool {
-	return e != nil && e.config.OnDelete == OnDeleteForget && survey.Trusted && survey.Missing > 0
+	return e != nil && e.config.OnDelete == onDeleteForget && survey.Trusted && survey.Missing > 0
 }
 
 // forgetDeleted forgets the sessions that have no file left in any home, and

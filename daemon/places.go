@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/adrg/xdg"
 
+	"github.com/codexd/codexd/adapter/codex"
 	"github.com/codexd/codexd/index"
 )
 
@@ -49,6 +51,9 @@ func (c *Config) chooseHomes(flags []string) error {
 		if index.Within(c.DataDir, home) {
 			return fmt.Errorf("the data folder %s is inside the Codex home %s, which codexd never writes to; choose another with --data-dir", c.DataDir, home)
 		}
+		if filepath.Base(home) == codex.SessionsDir && isDateTree(home) {
+			return fmt.Errorf("%s is the sessions folder of a Codex home; name the home itself, %s", home, filepath.Dir(home))
+		}
 		if !slices.Contains(c.Homes, home) {
 			c.Homes = append(c.Homes, home)
 		}
@@ -60,6 +65,25 @@ func (c *Config) chooseHomes(flags []string) error {
 		}
 	}
 	return nil
+}
+
+// excluded returns the excluded folders under each name that Codex may have
+// recorded: as written, and with links followed.
+func (c Config) excluded() []string {
+	folders := slices.Clone(c.Exclude)
+	for _, folder := range c.Exclude {
+		if filepath.IsAbs(folder) {
+			folders = append(folders, followLinks(filepath.Clean(folder), maxLinks))
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// isDateTree reports whether dir has folders named for years, as sessions/ does.
+func isDateTree(dir string) bool {
+	years, _ := fs.Glob(os.DirFS(dir), "2[0-9][0-9][0-9]/[01][0-9]") // the pattern is well formed
+	return len(years) > 0
 }
 
 // expand replaces a leading ~, which no shell has seen to in config.toml.
@@ -87,9 +111,10 @@ func resolve(path, base string) (string, error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return "", err
 	}
-	const maxLinks = 16
 	return followLinks(path, maxLinks), nil
 }
+
+const maxLinks = 16
 
 // followLinks follows them as far as they lead: a home keeps its name before it
 // exists, and while its disk is away.

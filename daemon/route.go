@@ -121,7 +121,7 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 	homes := c.scope.Homes
 	if c.service.isDaemon() {
-		c.noteOtherHomes()
+		c.noteOtherSettings()
 		if needs != complete {
 			homes = slices.DeleteFunc(slices.Clone(homes), func(home string) bool { return slices.Contains(c.config.Homes, home) })
 		}
@@ -149,7 +149,10 @@ func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 	return surveys, c.checkHomes()
 }
 
-func (c *call) noteOtherHomes() {
+func (c *call) noteOtherSettings() {
+	if c.service.config.isOutdated() {
+		c.notify("config.toml has changed since the daemon read it; run `codexd restart`")
+	}
 	if watched, asked := c.service.config.Homes, c.scope.Homes; len(asked) > 0 && !slices.Equal(asked, watched) {
 		c.notify("the daemon watches %s, and this answer is for %s", strings.Join(watched, ", "), strings.Join(asked, ", "))
 	}

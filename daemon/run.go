@@ -14,11 +14,12 @@ import (
 	"github.com/codexd/codexd/live"
 )
 
-// ErrAlreadyRunning means that another daemon has the data folder.
-var ErrAlreadyRunning = errors.New("another daemon is already running")
-
-// shutdownGrace is how long answers that are being written may take.
-const shutdownGrace = time.Second
+const (
+	// shutdownGrace is how long answers that are being written may take.
+	shutdownGrace = time.Second
+	// probeGrace outlasts a [Config.HasDaemon], which holds the lock for a moment.
+	probeGrace = 100 * time.Millisecond
+)
 
 // Run is the daemon. It follows the homes and answers on the socket until ctx
 // ends, and returns once all that it started has stopped.
@@ -27,10 +28,12 @@ func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
 		return err
 	}
 	alone, turn := flock.New(config.path(daemonLockName)), flock.New(config.path(storeLockName))
-	if ours, err := alone.TryLock(); err != nil {
+	probing, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeGrace)
+	defer cancel()
+	if _, err := alone.TryLockContext(probing, turnPause); errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("another daemon is already running for %s; `codexd status` shows it", config.DataDir)
+	} else if err != nil {
 		return fmt.Errorf("lock the data folder: %w", err)
-	} else if !ours {
-		return fmt.Errorf("%w for %s; `codexd status` shows it", ErrAlreadyRunning, config.DataDir)
 	}
 	defer alone.Close()
 	if _, err := turn.TryLockContext(ctx, turnPause); ctx.Err() != nil {

@@ -63,7 +63,7 @@ func (s *service) takeNews() []string {
 
 // open starts an engine. The caller holds mu, or has not shared s yet.
 func (s *service) open() (err error) {
-	if _, err := os.Stat(s.config.path(storeName)); err != nil && s.config.OnDelete == OnDeleteKeep && !s.isDaemon() {
+	if _, err := os.Stat(s.config.path(storeName)); err != nil && s.config.OnDelete == onDeleteKeep && !s.isDaemon() {
 		s.announce("%s", KeepNotice)
 	}
 	if err := s.wipeTraces(); err != nil {

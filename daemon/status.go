@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/codexd/codexd/daemon/otlp"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 )
@@ -32,7 +31,7 @@ type Status struct {
 
 	Alerts *live.Health `json:"alerts"` // nil without a daemon
 	// OTLP is nil unless a daemon answered that is set to export.
-	OTLP *otlp.Health `json:"otlp"`
+	OTLP *OTLPHealth `json:"otlp"`
 }
 
 // Status reports on health. It reads no session.

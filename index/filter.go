@@ -18,6 +18,8 @@ type Filter struct {
 	Model   string          `json:"model,omitempty"`
 	Source  string          `json:"source,omitempty"`
 	Session string          `json:"session,omitempty"` // anything that [View.Resolve] takes
+	// CwdAlias is another name of Cwd, as by way of a link. Codex may record either.
+	CwdAlias string `json:"cwd_alias,omitempty"`
 }
 
 // Covers reports whether a moment is within the time bounds.
@@ -30,11 +32,11 @@ func (f Filter) overlaps(start, end adapter.Instant) bool {
 // Admits reports whether a session passes the filter, its time bounds and
 // Session apart.
 func (f Filter) Admits(s *Session) bool {
-	return (f.Cwd == "" || Within(string(s.Cwd), f.Cwd)) &&
+	return (f.Cwd == "" || Within(string(s.Cwd), f.Cwd) || f.CwdAlias != "" && Within(string(s.Cwd), f.CwdAlias)) &&
 		(f.Repo == "" || s.Repo != "" && strings.Contains(remote.Path(string(s.Repo)), remote.Path(f.Repo))) &&
 		(f.Branch == "" || string(s.Branch) == f.Branch) &&
 		(f.Model == "" || slices.Contains(s.Models, f.Model)) &&
-		(f.Source == "" || string(s.Source) == f.Source)
+		(f.Source == "" || strings.EqualFold(string(s.Source), f.Source))
 }
 
 // Within reports whether path is folder or lies below it. Either may be a

@@ -3,17 +3,12 @@ package index
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/codexd/codexd/adapter"
 )
-
-// ErrNoSession means that a reference names no session, or more than one.
-var ErrNoSession = errors.New("no such session")
 
 // Order says how sessions are sorted. Ties are newest first.
 type Order string
@@ -134,67 +129,6 @@ var measures = map[Order]func(*adapter.Session) int64{
 		}
 		return s.EndedAt.Sub(*s.StartedAt).Milliseconds()
 	},
-}
-
-// Resolve finds the session that a person means: by its id, by "last", by its
-// name, or by a unique start or end of its id.
-func (v *View) Resolve(reference string) (*Session, error) {
-	if s := v.Session(reference); s != nil {
-		return s, nil
-	}
-	if reference == "last" {
-		sessions, _ := v.Each(Listing{}) // fails only for a Session
-		for s := range sessions {
-			return s, nil
-		}
-	}
-	matches := v.named(reference)
-	if part := []byte(strings.ToLower(reference)); len(matches) == 0 && len(part) > 0 {
-		for _, h := range v.headings() {
-			if bytes.HasPrefix(h.id, part) || bytes.HasSuffix(h.id, part) {
-				matches = append(matches, string(h.id))
-			}
-		}
-	}
-	switch len(matches) {
-	case 0:
-		return nil, fmt.Errorf("%w: %q; `codexd sessions --all` lists them", ErrNoSession, reference)
-	case 1:
-		return v.Session(matches[0]), nil
-	}
-	return nil, ambiguous{reference, matches}
-}
-
-// named returns the sessions with a name, in any case unless some have it exactly.
-func (v *View) named(name string) []string {
-	var exact, similar []string
-	for _, home := range v.homes {
-		for key, value := range v.tx.under(namesBucket, numbers(home)) {
-			id := string(key[8:])
-			if name == "" || !bytes.EqualFold(value, []byte(name)) || slices.Contains(similar, id) || v.Session(id) == nil {
-				continue
-			}
-			if similar = append(similar, id); string(value) == name {
-				exact = append(exact, id)
-			}
-		}
-	}
-	if len(exact) > 0 {
-		return exact
-	}
-	return similar
-}
-
-type ambiguous struct {
-	reference string
-	matches   []string
-}
-
-func (ambiguous) Unwrap() error { return ErrNoSession }
-
-func (a ambiguous) Error() string {
-	return fmt.Sprintf("%q matches %d sessions; give the end of one id, such as %s or %s",
-		a.reference, len(a.matches), adapter.ShortID(a.matches[0]), adapter.ShortID(a.matches[1]))
 }
 
 // Missing returns the sessions whose files are all gone.

@@ -19,9 +19,6 @@ type Seen struct {
 	file uint64 // 0 if nothing of it is stored
 }
 
-// Stored reports whether a session holds what was read of the rollout.
-func (s Seen) Stored() bool { return s.file != 0 }
-
 func flags(bits ...bool) (packed uint64) {
 	for i, set := range bits {
 		if set {
@@ -57,15 +54,6 @@ func (s *Store) EachRollout(home string, fn func(id []byte, seen Seen)) error {
 		}
 		return nil
 	})
-}
-
-// Seen returns what is known of one rollout, which is zero for a new one.
-func (s *Store) Seen(home, rollout string) (seen Seen, err error) {
-	err = s.view(func(t tx) error {
-		seen = t.seen(t.home(home), rollout)
-		return nil
-	})
-	return seen, err
 }
 
 // Cursor says where the reading of a rollout stands.

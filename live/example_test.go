@@ -37,7 +37,7 @@ func (a *forcePush) Observe(w *live.Watch, span adapter.Span) {
 }
 
 func init() {
-	live.Register("force-push", live.PerSession, func() live.Rule { return &forcePushRule{} })
+	live.Register("x-force-push", live.PerSession, func() live.Rule { return &forcePushRule{} })
 }
 
 func ExampleRegister() {
@@ -48,5 +48,5 @@ func ExampleRegister() {
 	for _, alert := range live.Analyze(adapter.NewTranscript(adapter.Session{ID: "s"}, nil, []adapter.Span{push})) {
 		fmt.Println(alert.Rule, alert.Severity, alert.Claim)
 	}
-	// Output: force-push high It ran git push --force origin main
+	// Output: x-force-push high It ran git push --force origin main
 }

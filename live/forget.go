@@ -12,8 +12,8 @@ import (
 )
 
 // Forget removes all that the engine holds of these sessions from the bytes of
-// its file: alerts, analysts' memory and queued deliveries. Remove them from
-// the feed first.
+// its file: alerts, analysts' memory and queued deliveries. The feed must bring
+// no more of them afterwards.
 func (e *Engine) Forget(sessions ...string) error {
 	e.stepping.Lock()
 	defer e.stepping.Unlock()

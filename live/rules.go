@@ -36,6 +36,10 @@ func (r activeRule) owner(s *adapter.Session) string {
 	return s.ID
 }
 
+// foreignPrefix begins the name of a rule that only some programs have. The
+// others pass over its settings, so that all can share one config.toml.
+const foreignPrefix = "x-"
+
 // NewRules applies config to the registered rules. An error names the setting
 // that is wrong.
 func NewRules(config Config) (*Rules, error) {
@@ -43,7 +47,7 @@ func NewRules(config Config) (*Rules, error) {
 	defer registry.Unlock()
 	names := slices.Sorted(maps.Keys(registry.rules))
 	for name := range config.Rules {
-		if !slices.Contains(names, name) {
+		if !slices.Contains(names, name) && !strings.HasPrefix(name, foreignPrefix) {
 			return nil, fmt.Errorf("alerts.rules: no rule is named %q; the rules are %s", name, strings.Join(names, ", "))
 		}
 	}

@@ -19,8 +19,8 @@ jobs:
       - run: go mod tidy -diff
       - run: go test -race ./...
       - name: Test against the OpenTelemetry Collector
-        run: go test ./...
-        working-directory: daemon/otlp/collectortest
+        run: go test -count=1 ./...
+        working-directory: daemon/internal/otlp/collectortest
 
   lint:
     runs-on: ubuntu-latest

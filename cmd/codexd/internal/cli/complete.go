@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -39,6 +40,20 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 	}
 	for _, sub := range cmd.Commands() {
 		a.addCompletions(sub)
+	}
+}
+
+// checkShellName makes `completion` refuse a shell that it does not know, where
+// cobra would print its help for that shell to run.
+func checkShellName(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"}) // it was just added
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		return fmt.Errorf("there is no completion for %q; use bash, zsh, fish or powershell", args[0])
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -26,16 +25,31 @@ type filterFlags struct {
 func addFilters(cmd *cobra.Command) *filterFlags {
 	f, flags := new(filterFlags), cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.since, "since", "", "from `TIME` on: 2h, 7d, today, yesterday, 2026-03-01 or RFC 3339")
-	flags.StringVar(&f.until, "until", "", "up to `TIME`; a day counts whole")
-	flags.StringVar(&f.Cwd, "cwd", "", "sessions started in `DIR` or below it")
+	flags.Var((*nonEmpty)(&f.since), "since", "from `TIME` on: 2h, 7d, today, yesterday, 2026-03-01 or RFC 3339")
+	flags.Var((*nonEmpty)(&f.until), "until", "up to `TIME`; a day counts whole")
+	flags.Var((*nonEmpty)(&f.Cwd), "cwd", "sessions started in `DIR` or below it")
 	flags.BoolVar(&f.here, "here", false, "sessions started in this folder or below it")
-	flags.StringVar(&f.Repo, "repo", "", "sessions in the repository `NAME`, owner/name or URL")
-	flags.StringVar(&f.Branch, "branch", "", "sessions on the branch `NAME`")
-	flags.StringVar(&f.Model, "model", "", "sessions that used the model `NAME`")
-	flags.StringVar(&f.Source, "source", "", "sessions from `SOURCE`: cli, exec, vscode, mcp, subagent, review, guardian")
-	flags.StringVar(&f.Session, "session", "", "only this `SESSION`")
+	flags.Var((*nonEmpty)(&f.Repo), "repo", "sessions in the repository `NAME`, owner/name or URL")
+	flags.Var((*nonEmpty)(&f.Branch), "branch", "sessions on the branch `NAME`")
+	flags.Var((*nonEmpty)(&f.Model), "model", "sessions that used the model `NAME`")
+	flags.Var((*nonEmpty)(&f.Source), "source", "sessions from `SOURCE`: cli, exec, vscode, mcp, subagent, review, guardian")
+	flags.Var((*nonEmpty)(&f.Session), "session", "only this `SESSION`")
 	return f
+}
+
+// nonEmpty is a flag's value that refuses "", so that an unset variable in a
+// script does not select everything.
+type nonEmpty string
+
+func (v *nonEmpty) String() string { return string(*v) }
+
+func (*nonEmpty) Type() string { return "string" }
+
+func (v *nonEmpty) Set(text string) error {
+	if *v = nonEmpty(text); text == "" {
+		return errors.New("give it a value, or leave it out")
+	}
+	return nil
 }
 
 // filter returns the filter that the flags stand for.
@@ -48,14 +62,15 @@ func (f *filterFlags) filter() (filter index.Filter, err error) {
 		return filter, err
 	}
 	switch {
+	case filter.Until != 0 && filter.Since >= filter.Until:
+		err = fmt.Errorf("--since %s is not before --until %s; swap them", f.since, f.until)
 	case f.here && f.Cwd != "":
 		err = errors.New("--here and --cwd both name a folder; give one")
-	case f.here:
-		if filter.Cwd, err = os.Getwd(); err == nil {
-			filter.Cwd, err = filepath.EvalSymlinks(filter.Cwd) // as Codex records it
+	case f.here || f.Cwd != "":
+		if !strings.Contains(f.Cwd, `:\`) && !strings.HasPrefix(f.Cwd, "/") { // it may be another system's
+			filter.Cwd, err = filepath.Abs(f.Cwd)
 		}
-	case f.Cwd != "" && !strings.Contains(f.Cwd, `:\`) && !strings.HasPrefix(f.Cwd, "/"): // it may be another system's
-		filter.Cwd, err = filepath.Abs(f.Cwd)
+		filter.CwdAlias, _ = filepath.EvalSymlinks(filter.Cwd) // a folder that is gone has no other name
 	}
 	return filter, err
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
-	"github.com/codexd/codexd/daemon/otlp"
 )
 
 // sendPatience is how long a command retries one request.
@@ -21,7 +20,7 @@ const sendPatience = 30 * time.Second
 type otlpFlags struct {
 	endpoint string
 	send     bool
-	text     otlp.Text
+	text     daemon.OTLPText
 }
 
 func (f *otlpFlags) addOTLPFlags(cmd *cobra.Command) {
@@ -34,34 +33,33 @@ func (f *otlpFlags) addOTLPFlags(cmd *cobra.Command) {
 func (f *otlpFlags) sends() bool { return f.send || f.endpoint != "" }
 
 func (e *export) otlpPrinter(limit int) (func(adapter.Transcript) error, error) {
-	encoder, err := otlp.NewEncoder(cmp.Or(e.text, otlp.TextFull))
+	encoder, err := daemon.NewOTLPEncoder(cmp.Or(e.text, "full"), limit)
 	return func(t adapter.Transcript) error {
-		requests, err := encoder.JSON(otlp.Timed(t.Session, t.Records(limit)))
+		requests, err := encoder.Requests(t)
 		return cmp.Or(err, printJSON(e.out, requests))
 	}, err
 }
 
 func (e *export) sender(ctx context.Context, config daemon.Config) (send func(adapter.Transcript) error, finish func() error, err error) {
-	settings := config.OTLP
+	settings := &config.OTLP
 	settings.Text = cmp.Or(e.text, settings.Text)
 	if e.endpoint != "" && e.endpoint != settings.Endpoint {
 		settings.Endpoint, settings.Headers = e.endpoint, nil // they are another receiver's credentials
 	}
-	client, err := otlp.NewClient(settings)
-	if err != nil {
-		return nil, nil, err
-	}
 	told := false
-	client.Patience, client.OnRetry = sendPatience, func(err error, _ time.Duration) {
+	client, err := daemon.NewOTLPSender(config, sendPatience, func(err error) {
 		if !told {
 			told = true
 			e.notices.Say(fmt.Sprintf("%v; retrying for up to %v", err, sendPatience))
 		}
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 
-	var total otlp.Result
+	var total daemon.OTLPResult
 	send = func(t adapter.Transcript) error {
-		result, err := client.Send(ctx, otlp.Timed(t.Session, t.Records(config.Export.InheritedLimit)))
+		result, err := client.Send(ctx, t)
 		if total.Add(result); err != nil && total.Accepted > 0 {
 			err = fmt.Errorf("%w (%s had gone before)", err, term.Count(int(total.Accepted), "span"))
 		}
@@ -86,7 +84,7 @@ func (e *export) sender(ctx context.Context, config daemon.Config) (send func(ad
 }
 
 // exportStatus describes the daemon's export in one line.
-func exportStatus(h otlp.Health) (term.Style, string) {
+func exportStatus(h daemon.OTLPHealth) (term.Style, string) {
 	if h.Endpoint == "" {
 		return term.Yellow, "not started: " + string(h.Error)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"strings"
 
@@ -18,6 +19,9 @@ the session that you pick.`
 // pick is codexd with no command: the picker, or with no terminal the help.
 func (a *app) pick(cmd *cobra.Command, _ []string) error {
 	if !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
+		if a.json {
+			return errors.New("--json needs a command, such as search; see `codexd --help`")
+		}
 		return cmd.Help()
 	}
 	client, err := a.client()

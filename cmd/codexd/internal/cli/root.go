@@ -95,6 +95,7 @@ func rootCommand(a *app) *cobra.Command {
 	})
 	root.AddCommand(commands(a)...)
 	a.addCompletions(root)
+	checkShellName(root)
 	return root
 }
 
@@ -116,14 +117,16 @@ func Main(args []string) int {
 	root.SetArgs(protectQuery(root, args))
 	err := root.ExecuteContext(ctx)
 	a.notices.Done()
-	if flushErr := a.out.Flush(); err == nil {
+	if flushErr := a.out.Flush(); errors.Is(flushErr, syscall.EPIPE) && (err == nil || errors.Is(err, syscall.EPIPE)) {
+		return 0 // the reader has had enough, which a broken socket does not mean
+	} else if err == nil {
 		err = flushErr
 	}
 	if code, quiet := errors.AsType[exitCode](err); quiet {
 		return int(code)
 	}
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	case err == nil:
 		return 0
 	case ctx.Err() != nil:
 		a.notices.Fail(errors.New("interrupted"))

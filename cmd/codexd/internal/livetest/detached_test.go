@@ -9,7 +9,6 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/codexd/codexd/daemon/otlp"
 	"github.com/codexd/codexd/live"
 )
 
@@ -49,11 +48,11 @@ func TestWithoutAServiceManager(t *testing.T) {
 		t.Error("the daemon still runs")
 	}
 	w.configure("")
-	for _, name := range []string{"notes.txt", otlp.CursorFile} {
+	for _, name := range []string{"daemon-notes.log", "otlp.json", "daemon-2026-03-01T09-30-00.000.log"} {
 		w.check(os.WriteFile(filepath.Join(w.data, name), nil, 0o600))
 	}
 	w.expect(true, "Deleted", "uninstall", "--purge")
-	if left := names(w.data); len(left) != 1 || left[0] != "notes.txt" {
+	if left := names(w.data); len(left) != 1 || left[0] != "daemon-notes.log" {
 		t.Errorf("after a purge there is %q", left)
 	}
 }

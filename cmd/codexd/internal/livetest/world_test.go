@@ -20,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	_ "github.com/codexd/codexd/cmd/codexd/internal/cli" // so that a change to the binary voids cached results
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/live"
 )

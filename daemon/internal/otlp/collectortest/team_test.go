@@ -35,7 +35,7 @@ func (m *machine) collector() (stop func()) {
 	collector, err := otelcol.NewCollector(otelcol.CollectorSettings{
 		Factories: factories, BuildInfo: component.NewDefaultBuildInfo(),
 		ConfigProviderSettings: otelcol.ConfigProviderSettings{ResolverSettings: confmap.ResolverSettings{
-			URIs:              []string{"file:../../../docs/collector.yaml"},
+			URIs:              []string{"file:../../../../docs/collector.yaml"},
 			ProviderFactories: []confmap.ProviderFactory{fileprovider.NewFactory(), envprovider.NewFactory()},
 		}},
 	})

@@ -200,12 +200,17 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	for name, value := range map[string]string{"PROTOCOL": "grpc", "TIMEOUT": "5s", "HEADERS": "secret", "COMPRESSION": "zstd", "CERTIFICATE": "absent.pem"} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv("OTEL_EXPORTER_OTLP_"+name, value)
-			if _, err := NewClient(Config{}); !strings.Contains(fmt.Sprint(err), name) || strings.Contains(err.Error(), "secret") {
+			if _, err := NewClient(Config{Endpoint: "http://localhost"}); !strings.Contains(fmt.Sprint(err), name) || strings.Contains(err.Error(), "secret") {
 				t.Errorf("got %v", err)
 			}
 		})
 	}
-	for _, config := range []Config{{Endpoint: "localhost:4318"}, {Text: "some"}, {Headers: map[string]string{"a": "b\n"}}} {
+	for _, config := range []Config{
+		{},
+		{Endpoint: "localhost:4318"},
+		{Endpoint: "http://localhost", Text: "some"},
+		{Endpoint: "http://localhost", Headers: map[string]string{"a": "b\n"}},
+	} {
 		if _, err := NewClient(config); err == nil {
 			t.Errorf("%+v was accepted", config)
 		}

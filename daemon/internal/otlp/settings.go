@@ -72,7 +72,10 @@ func (c Config) resolve() (settings, error) {
 // and any other address is a base to which the path is added.
 func (c Config) address() (*url.URL, error) {
 	exact := os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
-	text := cmp.Or(c.Endpoint, exact, os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT"), "http://localhost:4318")
+	text := cmp.Or(c.Endpoint, exact, os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT"))
+	if text == "" { // session text goes to no address that nobody chose, the specification's default included
+		return nil, errors.New("no OTLP endpoint is set; set endpoint under [otlp] in config.toml, or OTEL_EXPORTER_OTLP_ENDPOINT")
+	}
 	address, err := parseEndpoint(text)
 	if err != nil {
 		return nil, err

@@ -57,7 +57,7 @@ func (s *source) commit(spans ...adapter.Span) {
 // export runs an exporter until done says so.
 func (s *source) export(r *receiver, quiet string, done func(Health) bool) Health {
 	s.Helper()
-	exporter, err := NewExporter(Config{Endpoint: r.URL, QuietAfter: quiet}, s.dir, slog.New(slog.DiscardHandler))
+	exporter, err := NewExporter(Config{Endpoint: r.URL, QuietAfter: quiet}, 2, s.dir, slog.New(slog.DiscardHandler))
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -105,6 +105,18 @@ func TestSessionWithNoSpansStillHasItsRootSent(t *testing.T) {
 	s.commit()
 	s.export(r, "1ms", accepted(1))
 	same(t, "spans", r.names(), []string{"session"})
+}
+
+func TestInheritedLimitHolds(t *testing.T) {
+	s, r := newSource(t), newReceiver(t)
+	for step, text := range []string{"one", "two", "three"} {
+		s.commit(adapter.Span{
+			Type: adapter.TypePrompt, Step: step + 1, Text: text,
+			Inherited: adapter.FromPrefix, Prompt: &adapter.Prompt{Actor: adapter.ActorHuman},
+		})
+	}
+	s.export(r, "1ms", accepted(1))
+	same(t, "spans", r.names(), []string{"session", "user.prompt", "user.prompt"})
 }
 
 func TestRefusalLosesNothing(t *testing.T) {

@@ -96,7 +96,7 @@ func (r *run) readQuiet(view *index.View, next *load) {
 		}
 		next.settled = append(next.settled, id)
 		if session := view.Session(id); session != nil {
-			next.records = append(next.records, heldBack(view.Transcript(session))...)
+			next.records = append(next.records, r.heldBack(view.Transcript(session))...)
 		}
 		if len(next.records) >= requestSpans {
 			return
@@ -105,9 +105,9 @@ func (r *run) readQuiet(view *index.View, next *load) {
 }
 
 // heldBack returns the records of t that were not sent as they were stored.
-func heldBack(t adapter.Transcript) []adapter.Record {
+func (r *run) heldBack(t adapter.Transcript) []adapter.Record {
 	spans := slices.DeleteFunc(t.WithContext(), func(s adapter.Span) bool { return !growing(s) })
-	return Timed(t.Session, adapter.NewTranscript(t.Session, t.Counter, spans).Records(adapter.DefaultInheritedLimit))
+	return Timed(t.Session, adapter.NewTranscript(t.Session, t.Counter, spans).Records(r.inheritedLimit))
 }
 
 func (r *run) deliver(ctx context.Context, next load) error {

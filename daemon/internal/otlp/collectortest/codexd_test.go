@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "codexd.exe")
 	build := exec.Command("go", "build", "-o", binary, "./cmd/codexd")
-	build.Dir = "../../.."
+	build.Dir = "../../../.."
 	if out, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, out))
 	}

@@ -23,8 +23,9 @@ const pause = 15 * time.Minute
 // whatever is still open) goes when it has been quiet for a while, and again if
 // it is resumed.
 type Exporter struct {
-	client *Client
-	quiet  time.Duration
+	client         *Client
+	quiet          time.Duration
+	inheritedLimit int
 	// gather is how long commits collect before they are sent together, and the
 	// most work that a crash makes it repeat.
 	gather time.Duration
@@ -49,8 +50,9 @@ type Health struct {
 	stamp uint64
 }
 
-// NewExporter returns an Exporter that keeps its place in dir.
-func NewExporter(config Config, dir string, log *slog.Logger) (*Exporter, error) {
+// NewExporter returns an Exporter that keeps its place in dir, and sends at most
+// inheritedLimit inherited spans of a session.
+func NewExporter(config Config, inheritedLimit int, dir string, log *slog.Logger) (*Exporter, error) {
 	client, err := NewClient(config)
 	if err != nil {
 		return nil, err
@@ -59,7 +61,7 @@ func NewExporter(config Config, dir string, log *slog.Logger) (*Exporter, error)
 	if err != nil {
 		return nil, err
 	}
-	e := &Exporter{client: client, quiet: quiet, gather: time.Second, path: filepath.Join(dir, CursorFile), log: log}
+	e := &Exporter{client: client, quiet: quiet, inheritedLimit: inheritedLimit, gather: time.Second, path: filepath.Join(dir, CursorFile), log: log}
 	e.health.Endpoint = client.Endpoint()
 	client.OnRetry = func(err error, _ time.Duration) { e.fail(err) }
 	return e, nil

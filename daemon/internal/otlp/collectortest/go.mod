@@ -1,4 +1,4 @@
-module github.com/codexd/codexd/daemon/otlp/collectortest
+module github.com/codexd/codexd/daemon/internal/otlp/collectortest
 
 go 1.26.8
 

@@ -1,0 +1,79 @@
+package index
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// Resolve finds the session that a person means: by its id, by "last", or by
+// whatever is the name, or the start or end of the id, of one session only.
+func (v *View) Resolve(reference string) (*Session, error) {
+	if s := v.Session(reference); s != nil {
+		return s, nil
+	}
+	if reference == "last" {
+		sessions, _ := v.Each(Listing{}) // fails only for a Session
+		for s := range sessions {
+			return s, nil
+		}
+	}
+	switch matches := v.matching(reference); len(matches) {
+	case 0:
+		return nil, v.notFound(reference)
+	case 1:
+		return v.Session(matches[0]), nil
+	default:
+		return nil, fmt.Errorf("%q matches %d sessions; give the end of one id, such as %s or %s",
+			reference, len(matches), adapter.ShortID(matches[0]), adapter.ShortID(matches[1]))
+	}
+}
+
+func (v *View) matching(reference string) []string {
+	matches := v.named(reference)
+	if part := []byte(strings.ToLower(reference)); len(part) > 0 {
+		for _, h := range v.headings() {
+			if (bytes.HasPrefix(h.id, part) || bytes.HasSuffix(h.id, part)) && !slices.Contains(matches, string(h.id)) {
+				matches = append(matches, string(h.id))
+			}
+		}
+	}
+	return matches
+}
+
+// notFound names the home that has the session, if one outside the scope does,
+// as after a home was moved.
+func (v *View) notFound(reference string) error {
+	paths := v.tx.homePaths()
+	for _, home := range slices.Sorted(maps.Keys(paths)) {
+		other := &View{tx: v.tx, scope: Scope{OnDisk: v.scope.OnDisk}, homes: []uint64{home}, sessions: map[string]*Session{}}
+		if !slices.Contains(v.homes, home) && len(other.matching(reference)) > 0 {
+			return fmt.Errorf("no such session in the selected homes: %q; it was stored from %s, which --codex-home selects", reference, paths[home])
+		}
+	}
+	return fmt.Errorf("no such session: %q; `codexd sessions --all` lists them", reference)
+}
+
+// named returns the sessions with a name, in any case unless some have it exactly.
+func (v *View) named(name string) []string {
+	var exact, similar []string
+	for _, home := range v.homes {
+		for key, value := range v.tx.under(namesBucket, numbers(home)) {
+			id := string(key[8:])
+			if name == "" || !bytes.EqualFold(value, []byte(name)) || slices.Contains(similar, id) || v.Session(id) == nil {
+				continue
+			}
+			if similar = append(similar, id); string(value) == name {
+				exact = append(exact, id)
+			}
+		}
+	}
+	if len(exact) > 0 {
+		return exact
+	}
+	return similar
+}

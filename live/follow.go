@@ -1,0 +1,43 @@
+package live
+
+const followBuffer = 1024
+
+// Follow returns the alerts as they stand, and a channel that carries each
+// later firing, rise in severity and resolution. The engine never waits for a
+// reader: it closes the channel of one that falls far behind. Call stop when
+// done.
+func (e *Engine) Follow() (alerts []Alert, changes <-chan Alert, stop func(), err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if alerts, err = e.alerts(); err != nil {
+		return nil, nil, nil, err
+	}
+	c := make(chan Alert, followBuffer)
+	e.followers[c] = struct{}{}
+	return alerts, c, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		delete(e.followers, c)
+	}, nil
+}
+
+// tell passes on the changes that have just been saved.
+func (e *Engine) tell() {
+	for _, a := range e.untold {
+		e.log.Info("alert", "id", a.ID, "rule", a.Rule, "severity", a.Severity, "state", a.State, "session", a.SessionID)
+		for c := range e.followers {
+			select {
+			case c <- a:
+			default:
+				close(c)
+				delete(e.followers, c)
+			}
+		}
+	}
+	if len(e.untold) > 0 {
+		for _, r := range e.routes {
+			nudge(r.wake)
+		}
+	}
+	e.untold = nil
+}
