@@ -44,11 +44,15 @@ func (c *call) catchUpSecondary() error {
 	if !c.config.Search.Secondary {
 		return errors.New("replies and commands are not indexed; set secondary = true under [search] in " + c.config.ConfigFile())
 	}
-	pending, err := c.search.PendingSecondary()
+	pending, err := c.search.PendingSecondary(c.scope)
 	if err != nil || pending == 0 {
 		return err
 	}
-	if c.service.isDaemon() && pending > secondaryWait {
+	backlog, err := c.search.SecondaryBacklog()
+	if err != nil {
+		return err
+	}
+	if c.service.isDaemon() && backlog > secondaryWait {
 		c.notify("%d replies and commands are not searchable yet", pending)
 		return nil
 	}

@@ -78,7 +78,7 @@ func status(c *call, _ struct{}) (Status, error) {
 		s.PendingBytes += int64(prompts) // without one, a search would index them first
 	}
 	if err == nil && c.config.Search.Secondary {
-		s.PendingSecondary, err = c.search.PendingSecondary()
+		s.PendingSecondary, err = c.search.PendingSecondary(c.scope)
 	}
 	s.StoreBytes = folderSize(c.config.DataDir)
 	return s, err

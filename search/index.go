@@ -71,8 +71,30 @@ func (x *Index) CatchUpSecondary(ctx context.Context, progress func(done, total 
 // Pending counts the stored prompts that are not yet searchable.
 func (x *Index) Pending() (int, error) { return x.prompts.pending() }
 
-// PendingSecondary counts the stored replies and commands that are not.
-func (x *Index) PendingSecondary() (int, error) { return x.deeds.pending() }
+// PendingSecondary counts the replies and commands in scope that are not.
+func (x *Index) PendingSecondary(scope index.Scope) (n int, err error) {
+	if err := x.deeds.open(); err != nil {
+		return 0, err
+	}
+	after := x.deeds.mark.Load().At
+	err = x.store.Read(scope, func(v *index.View) error {
+		visible := map[uint64]bool{}
+		for change := range v.Changes(after) {
+			if change.Deeds > 0 && cached(visible, change.FileNumber(), func(number uint64) bool {
+				_, file := v.File(number) // nil too for a reading that was replaced
+				return file != nil
+			}) {
+				n += change.Deeds
+			}
+		}
+		return nil
+	})
+	return n, err
+}
+
+// SecondaryBacklog bounds how many replies and commands [Index.CatchUpSecondary]
+// has to go through, in any home.
+func (x *Index) SecondaryBacklog() (int, error) { return x.deeds.pending() }
 
 // Check returns an error unless the index holds exactly the store's prompts.
 func (x *Index) Check(ctx context.Context) error {
@@ -85,18 +107,18 @@ func (x *Index) Check(ctx context.Context) error {
 	t.updating.Lock()
 	defer t.updating.Unlock()
 	var indexed, stored uint64
-	err := t.use(func(reader *fulltext.Reader) (err error) {
+	err := t.use(func(reader *fulltext.Reader, at uint64) (err error) {
 		if reader != nil {
 			_, indexed, err = t.text.Mark()
 		}
 		return errors.Join(err, t.read(func(v *index.View) {
 			for number := range v.Texts(0) {
-				if number <= t.mark.At {
+				if number <= at {
 					stored++
 				}
 			}
-			for _, number := range v.Retired(t.mark.At, v.LastText()) {
-				if number <= t.mark.At {
+			for _, number := range v.Retired(at, v.LastText()) {
+				if number <= at {
 					stored++
 				}
 			}
@@ -141,11 +163,11 @@ func (x *Index) search(ctx context.Context, scope index.Scope, q Query) (result 
 			return err
 		})
 	}
-	err = x.prompts.use(func(prompts *fulltext.Reader) error {
-		if s.prompts, s.indexed = prompts, x.prompts.mark.At; !q.NeedsSecondTier() {
+	err = x.prompts.use(func(prompts *fulltext.Reader, at uint64) error {
+		if s.prompts, s.indexed = prompts, at; !q.NeedsSecondTier() {
 			return run()
 		}
-		return x.deeds.use(func(deeds *fulltext.Reader) error {
+		return x.deeds.use(func(deeds *fulltext.Reader, _ uint64) error {
 			s.deeds = deeds
 			return run()
 		})

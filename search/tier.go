@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/codexd/codexd/adapter/codex"
 	"github.com/codexd/codexd/index"
@@ -47,10 +48,13 @@ type tier struct {
 	updating sync.Mutex // held for each step of catching up
 	counter  words.Counter
 
-	mu    sync.RWMutex // held for reading while text is in use
+	// mu guards opening and closing. A merge holds it for reading, and a writer
+	// that waits holds up every new reader, so an update must not take it.
+	mu    sync.RWMutex
 	ready bool
 	text  *fulltext.Index // nil while there is none on disk
-	mark  mark
+
+	mark atomic.Pointer[mark] // set once open; never ahead of text
 }
 
 func (t *tier) origin() string {
@@ -77,7 +81,7 @@ func (t *tier) open() error {
 	if t.ready {
 		return nil
 	}
-	t.mark = mark{Origin: t.origin()}
+	t.mark.Store(&mark{Origin: t.origin()})
 	if _, err := os.Stat(t.dir); err == nil {
 		if err := t.load(); errors.Is(err, index.ErrDamaged) {
 			return errors.Join(err, t.closeLocked())
@@ -110,7 +114,7 @@ func (t *tier) load() (err error) {
 	if !proven {
 		return errors.New("it was not built from this store by this release")
 	}
-	t.mark = m
+	t.mark.Store(&m)
 	return t.text.Verify()
 }
 
@@ -124,7 +128,7 @@ func (t *tier) closeLocked() (err error) {
 
 func (t *tier) removeLocked() error {
 	_ = t.closeLocked() // it is going anyway
-	t.mark = mark{Origin: t.origin()}
+	t.mark.Store(&mark{Origin: t.origin()})
 	return os.RemoveAll(t.dir)
 }
 
@@ -143,9 +147,7 @@ func (t *tier) pending() (n int, err error) {
 	if err := t.open(); err != nil {
 		return 0, err
 	}
-	t.mu.RLock()
-	after := t.mark.At
-	t.mu.RUnlock()
+	after := t.mark.Load().At
 	err = t.read(func(v *index.View) { n = t.feed.pending(v, after) })
 	return n, err
 }
@@ -182,7 +184,7 @@ func (t *tier) step() (done int, err error) {
 	if err := t.open(); err != nil {
 		return 0, err
 	}
-	batch, next := fulltext.NewBatch(&t.counter), t.mark
+	batch, next := fulltext.NewBatch(&t.counter), *t.mark.Load()
 	err = t.read(func(v *index.View) {
 		if done = t.feed.pending(v, next.At); done > 0 {
 			next.At = t.feed.fill(v, next.At, batch)
@@ -199,13 +201,13 @@ func (t *tier) step() (done int, err error) {
 	if err == nil {
 		err = t.text.Apply(batch, saved)
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	if err != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
 		_ = t.closeLocked() // on a full disk, scorch would go on trying without pause
 		return 0, fmt.Errorf("update the search index: %w", err)
 	}
-	t.mark = next
+	t.mark.Store(&next)
 	return done, nil
 }
 
@@ -227,7 +229,7 @@ func (t *tier) makeWritable() (err error) {
 	if err == nil && saved != nil {
 		err = json.Unmarshal(saved, &found)
 	}
-	if err == nil && found != t.mark {
+	if err == nil && found != *t.mark.Load() {
 		err = fmt.Errorf("%w: it changed while it was open", fulltext.ErrBroken)
 	}
 	if t.ready = err == nil; !t.ready {
@@ -236,11 +238,23 @@ func (t *tier) makeWritable() (err error) {
 	return err
 }
 
-// use calls fn with a reader, which is nil if nothing is indexed.
-func (t *tier) use(fn func(*fulltext.Reader) error) error {
+// use calls fn with a reader, which is nil if nothing is indexed, and the mark
+// that it is sure to have reached. No lock is held meanwhile.
+func (t *tier) use(fn func(reader *fulltext.Reader, at uint64) error) error {
+	reader, at, err := t.reader()
+	if err != nil {
+		return err
+	}
+	if reader != nil {
+		defer reader.Close()
+	}
+	return fn(reader, at)
+}
+
+func (t *tier) reader() (reader *fulltext.Reader, at uint64, err error) {
 	for {
 		if err := t.open(); err != nil {
-			return err
+			return nil, 0, err
 		}
 		if t.mu.RLock(); t.ready {
 			break
@@ -248,15 +262,11 @@ func (t *tier) use(fn func(*fulltext.Reader) error) error {
 		t.mu.RUnlock()
 	}
 	defer t.mu.RUnlock()
-	if t.text == nil {
-		return fn(nil)
+	at = t.mark.Load().At // first, as a batch may land in between
+	if t.text != nil {
+		reader, err = t.text.Reader()
 	}
-	reader, err := t.text.Reader()
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	return fn(reader)
+	return reader, at, err
 }
 
 func (t *tier) merge(ctx context.Context, most int) error {

@@ -17,8 +17,8 @@ import (
 // depends on how segments happen to be merged, and scores would with it.
 const typicalLength = 30
 
-// A Reader reads the index as of one moment, until it is closed. Its methods
-// fail with [ErrBroken].
+// A Reader reads the index as of one moment, until it is closed. It keeps its
+// segments mapped, so it may outlive its index. Its methods fail with [ErrBroken].
 type Reader struct{ snapshot *scorch.IndexSnapshot }
 
 // Reader returns a reader.
