@@ -31,7 +31,7 @@ func (c *Client) Search(ctx context.Context, q search.Query) (search.Result, err
 var searchRoute = route[search.Query, search.Result]{
 	path: "/v1/search", needs: searchable,
 	handle: func(c *call, q search.Query) (search.Result, error) {
-		if q.NeedsSecondTier() {
+		if q.NeedsSecondary() {
 			if err := c.catchUpSecondary(); err != nil {
 				return search.Result{}, err
 			}

@@ -10,14 +10,14 @@ import (
 	"github.com/codexd/codexd/search/internal/fulltext"
 )
 
-// textFeed gives each distinct human text a document, named by its number.
-type textFeed struct{}
+// promptFeed gives each distinct human text a document, named by its number.
+type promptFeed struct{}
 
 func textID(text uint64) []byte { return binary.BigEndian.AppendUint64(nil, text) }
 
-func (textFeed) pending(v *index.View, after uint64) int { return int(v.LastText() - after) }
+func (promptFeed) pending(v *index.View, after uint64) int { return int(v.LastText() - after) }
 
-func (textFeed) fill(v *index.View, after uint64, batch *fulltext.Batch) uint64 {
+func (promptFeed) fill(v *index.View, after uint64, batch *fulltext.Batch) uint64 {
 	upTo := v.LastText()
 	for number, text := range v.Texts(after) {
 		if batch.Put(textID(number), text); batch.Full() {
@@ -31,52 +31,54 @@ func (textFeed) fill(v *index.View, after uint64, batch *fulltext.Batch) uint64 
 	return upTo
 }
 
-func (textFeed) proof(v *index.View, at uint64) uint32 { return crc32.ChecksumIEEE([]byte(v.Text(at))) }
+func (promptFeed) proof(v *index.View, at uint64) uint32 {
+	return crc32.ChecksumIEEE([]byte(v.Text(at)))
+}
 
-func (f textFeed) proves(v *index.View, m mark) bool {
+func (f promptFeed) proves(v *index.View, m mark) bool {
 	return m.At <= v.LastText() && (f.proof(v, m.At) == m.Proof || v.Text(m.At) == "")
 }
 
-// deedFeed gives each reply and command a document.
-type deedFeed struct{}
+// secondaryFeed gives each reply and command a document.
+type secondaryFeed struct{}
 
-// A deed names one such document. Its bytes sort by time.
-type deed struct {
+// A spanKey names one such document. Its bytes sort by time.
+type spanKey struct {
 	time adapter.Instant
 	file uint64
 	step int
 	role Role
 }
 
-func (d deed) id() []byte {
+func (d spanKey) id() []byte {
 	id := binary.BigEndian.AppendUint64(make([]byte, 0, 21), uint64(d.time))
 	id = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(id, d.file), uint32(d.step))
 	return append(id, d.role[0])
 }
 
-func parseDeed(id []byte) deed {
-	d := deed{adapter.Instant(binary.BigEndian.Uint64(id)), binary.BigEndian.Uint64(id[8:]), int(binary.BigEndian.Uint32(id[16:])), RoleCommand}
-	if id[20] == RoleReply[0] {
-		d.role = RoleReply
+func parseSpanKey(id []byte) spanKey {
+	d := spanKey{adapter.Instant(binary.BigEndian.Uint64(id)), binary.BigEndian.Uint64(id[8:]), int(binary.BigEndian.Uint32(id[16:])), roleCommand}
+	if id[20] == roleReply[0] {
+		d.role = roleReply
 	}
 	return d
 }
 
-func (deedFeed) pending(v *index.View, after uint64) (n int) {
+func (secondaryFeed) pending(v *index.View, after uint64) (n int) {
 	for change := range v.Changes(after) {
 		n += change.Deeds
 	}
 	return n
 }
 
-func (deedFeed) fill(v *index.View, after uint64, batch *fulltext.Batch) uint64 {
+func (secondaryFeed) fill(v *index.View, after uint64, batch *fulltext.Batch) uint64 {
 	for change := range v.Changes(after) {
 		if after = change.Stamp; change.Deeds == 0 {
 			continue
 		}
 		for _, span := range change.Spans() {
-			if text, role := deedText(span); text != "" {
-				batch.Put(deed{span.Start, change.FileNumber(), span.Step, role}.id(), text)
+			if text, role := secondaryText(span); text != "" {
+				batch.Put(spanKey{span.Start, change.FileNumber(), span.Step, role}.id(), text)
 			}
 		}
 		if batch.Full() {
@@ -86,27 +88,27 @@ func (deedFeed) fill(v *index.View, after uint64, batch *fulltext.Batch) uint64 
 	return after
 }
 
-func (deedFeed) proof(v *index.View, at uint64) uint32 {
+func (secondaryFeed) proof(v *index.View, at uint64) uint32 {
 	for change := range v.Changes(at - 1) {
 		return uint32(change.Latest) + uint32(change.FileNumber())
 	}
 	return 0
 }
 
-func (f deedFeed) proves(v *index.View, m mark) bool {
+func (f secondaryFeed) proves(v *index.View, m mark) bool {
 	return m.At <= v.LastStamp() && f.proof(v, m.At) == m.Proof
 }
 
-// deedText returns what a span is found by in the second tier, if anything.
-func deedText(span adapter.Span) (string, Role) {
+// secondaryText returns what a span is found by in the secondary tier, if anything.
+func secondaryText(span adapter.Span) (string, Role) {
 	switch call := span.Call; {
 	case !adapter.IsOwn(span):
 	case span.Type == adapter.TypeReply:
-		return span.Text, RoleReply
+		return span.Text, roleReply
 	case span.Prompt != nil && span.Prompt.Form != "" && span.Prompt.Form != adapter.FormSkill:
-		return span.Text, RoleCommand
+		return span.Text, roleCommand
 	case call != nil && !call.Poll:
-		return commandText(call), RoleCommand
+		return commandText(call), roleCommand
 	}
 	return "", ""
 }

@@ -113,6 +113,11 @@ func (s *thread) compact(texts ...string) *thread {
 // save stores threads from their start, in place of any earlier reading.
 func (w *world) save(threads ...*thread) *world {
 	w.Helper()
+	return w.saveIn(home, threads...)
+}
+
+func (w *world) saveIn(home string, threads ...*thread) *world {
+	w.Helper()
 	for _, s := range threads {
 		path := filepath.Join(w.dir, "rollout-"+s.id+".jsonl")
 		w.must(os.WriteFile(path, []byte(s.lines), 0o600))
@@ -133,7 +138,7 @@ func (w *world) save(threads ...*thread) *world {
 func (w *world) search(query Query) Result {
 	w.Helper()
 	w.must(w.index.CatchUp(w.Context()))
-	if query.NeedsSecondTier() {
+	if query.NeedsSecondary() {
 		w.must(w.index.CatchUpSecondary(w.Context(), nil))
 	}
 	result, err := w.index.Search(w.Context(), index.Scope{Homes: []string{home}}, query.AsOf(now))

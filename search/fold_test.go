@@ -24,12 +24,12 @@ func TestCopiesFoldIntoTheOriginal(t *testing.T) {
 
 			all := []string{"grandchild: design", "root: continue", "child: vary +grandchild", "root: continue +child +grandchild", "root: design +child +grandchild"}
 			equal(t, "by default", w.hits(Query{}), all)
-			equal(t, "excluded", w.hits(Query{Inherited: Exclude}), all)
-			equal(t, "only", len(w.hits(Query{Inherited: Only})), 5)
-			equal(t, "only one text", w.hits(Query{Text: "vary", Inherited: Only}), []string{"grandchild: vary <pre-task-prefix from child>"})
+			equal(t, "excluded", w.hits(Query{Inherited: exclude}), all)
+			equal(t, "only", len(w.hits(Query{Inherited: only})), 5)
+			equal(t, "only one text", w.hits(Query{Text: "vary", Inherited: only}), []string{"grandchild: vary <pre-task-prefix from child>"})
 			equal(t, "in a fork", w.hits(Query{Text: "vary", Filter: index.Filter{Session: child.id}}), []string{"child: vary +grandchild"})
 			equal(t, "what it inherited", len(w.hits(Query{Filter: index.Filter{Session: child.id}})), 3)
-			equal(t, "and without that", len(w.hits(Query{Inherited: Exclude, Filter: index.Filter{Session: child.id}})), 1)
+			equal(t, "and without that", len(w.hits(Query{Inherited: exclude, Filter: index.Filter{Session: child.id}})), 1)
 		})
 	}
 }
@@ -43,7 +43,7 @@ func TestOneCopyStandsForAnAbsentOriginal(t *testing.T) {
 	equal(t, "without the parent", w.hits(Query{Text: "design"}), []string{"stranger: design", "first: design <pre-task-prefix from nowhere>"})
 	equal(t, "who carries it", w.search(Query{Text: "design"}).Hits[1].InheritedBy, []string{first.id, second.id})
 	equal(t, "under a filter", w.hits(Query{Filter: index.Filter{Cwd: "/work/second"}}), []string{"second: design <pre-task-prefix from nowhere>"})
-	equal(t, "excluded", w.hits(Query{Text: "design", Inherited: Exclude}), []string{"stranger: design"})
+	equal(t, "excluded", w.hits(Query{Text: "design", Inherited: exclude}), []string{"stranger: design"})
 	w.save(root)
 	equal(t, "once it arrives", w.hits(Query{Text: "design"}), []string{"stranger: design", "root: design +first +second"})
 }
@@ -63,7 +63,7 @@ func TestAShortenedCopyIsNewsOnlyWithoutItsOriginal(t *testing.T) {
 	whole := "the log starts " + strings.Repeat("here ", 9) + "and ends"
 	w := newWorld(t)
 	w.save(w.thread("s", "").ask(whole).compact(remnant), w.thread("alone", "").compact(remnant))
-	equal(t, "hits", w.hits(Query{Text: "log", Sort: ByRecent}), []string{"alone: " + remnant + " <compacted from nowhere>", "s: " + whole})
+	equal(t, "hits", w.hits(Query{Text: "log", Sort: byRecent}), []string{"alone: " + remnant + " <compacted from nowhere>", "s: " + whole})
 }
 
 func TestRolledBackTurnsStayMarked(t *testing.T) {
@@ -113,7 +113,7 @@ func TestAnyOrderOfFilesGivesTheSameHits(t *testing.T) {
 		if hits := forward.search(Query{}).Hits; len(hits) != typed {
 			r.Fatalf("%d hits for %d turns typed", len(hits), typed)
 		}
-		for _, query := range []Query{{}, {Text: "go"}, {Inherited: Only}} {
+		for _, query := range []Query{{}, {Text: "go"}, {Inherited: only}} {
 			if got, want := encoded(r, shuffled.search(query)), encoded(r, forward.search(query)); got != want {
 				r.Fatalf("%+v:\n%s\n%s", query, got, want)
 			}

@@ -26,17 +26,17 @@ const (
 
 // Index searches a store. It is safe for concurrent use.
 type Index struct {
-	store          *index.Store
-	prompts, deeds *tier
+	store              *index.Store
+	prompts, secondary *tier
 }
 
 // Open returns the index of store that is kept in dir. It touches no file until
 // it is used.
 func Open(dir string, store *index.Store, log *slog.Logger) *Index {
 	return &Index{
-		store:   store,
-		prompts: &tier{dir: filepath.Join(dir, "prompts"), store: store, feed: textFeed{}, log: log},
-		deeds:   &tier{dir: filepath.Join(dir, "secondary"), store: store, feed: deedFeed{}, log: log},
+		store:     store,
+		prompts:   &tier{dir: filepath.Join(dir, "prompts"), store: store, feed: promptFeed{}, log: log},
+		secondary: &tier{dir: filepath.Join(dir, "secondary"), store: store, feed: secondaryFeed{}, log: log},
 	}
 }
 
@@ -45,7 +45,7 @@ func Remove(dir string) error { return os.RemoveAll(dir) }
 
 // Close closes the index, after merging its files if there are too many.
 func (x *Index) Close(ctx context.Context) error {
-	return errors.Join(x.prompts.merge(ctx, segmentsLeft), x.deeds.merge(ctx, segmentsLeft), x.prompts.close(false), x.deeds.close(false))
+	return errors.Join(x.prompts.merge(ctx, segmentsLeft), x.secondary.merge(ctx, segmentsLeft), x.prompts.close(false), x.secondary.close(false))
 }
 
 // CatchUp makes every stored prompt searchable.
@@ -58,14 +58,14 @@ func (x *Index) KeepUp(ctx context.Context) error { return x.prompts.catchUp(ctx
 // Rest does what can wait until nothing else is going on.
 func (x *Index) Rest(ctx context.Context) error {
 	x.prompts.rest()
-	x.deeds.rest()
-	return errors.Join(x.prompts.merge(ctx, segmentsAtRest), x.deeds.merge(ctx, segmentsAtRest))
+	x.secondary.rest()
+	return errors.Join(x.prompts.merge(ctx, segmentsAtRest), x.secondary.merge(ctx, segmentsAtRest))
 }
 
 // CatchUpSecondary makes every stored reply and command searchable. progress
 // may be nil.
 func (x *Index) CatchUpSecondary(ctx context.Context, progress func(done, total int)) error {
-	return x.deeds.catchUp(ctx, 0, progress)
+	return x.secondary.catchUp(ctx, 0, progress)
 }
 
 // Pending counts the stored prompts that are not yet searchable.
@@ -73,10 +73,10 @@ func (x *Index) Pending() (int, error) { return x.prompts.pending() }
 
 // PendingSecondary counts the replies and commands in scope that are not.
 func (x *Index) PendingSecondary(scope index.Scope) (n int, err error) {
-	if err := x.deeds.open(); err != nil {
+	if err := x.secondary.open(); err != nil {
 		return 0, err
 	}
-	after := x.deeds.mark.Load().At
+	after := x.secondary.mark.Load().At
 	err = x.store.Read(scope, func(v *index.View) error {
 		visible := map[uint64]bool{}
 		for change := range v.Changes(after) {
@@ -94,12 +94,12 @@ func (x *Index) PendingSecondary(scope index.Scope) (n int, err error) {
 
 // SecondaryBacklog bounds how many replies and commands [Index.CatchUpSecondary]
 // has to go through, in any home.
-func (x *Index) SecondaryBacklog() (int, error) { return x.deeds.pending() }
+func (x *Index) SecondaryBacklog() (int, error) { return x.secondary.pending() }
 
 // Check returns an error unless the index holds exactly the store's prompts.
 func (x *Index) Check(ctx context.Context) error {
 	// Opening an index checks its files, and rebuilds it if they are bad.
-	_, _ = x.prompts.close(false), x.deeds.close(false)
+	_, _ = x.prompts.close(false), x.secondary.close(false)
 	if err := x.CatchUp(ctx); err != nil {
 		return err
 	}
@@ -142,8 +142,8 @@ func (x *Index) Search(ctx context.Context, scope index.Scope, q Query) (Result,
 		return result, err
 	}
 	x.prompts.log.Warn("rebuilding the search indexes", "reason", err)
-	err = errors.Join(x.prompts.close(true), x.deeds.close(true), x.CatchUp(ctx))
-	if err == nil && q.NeedsSecondTier() {
+	err = errors.Join(x.prompts.close(true), x.secondary.close(true), x.CatchUp(ctx))
+	if err == nil && q.NeedsSecondary() {
 		err = x.CatchUpSecondary(ctx, nil)
 	}
 	if err != nil {
@@ -164,11 +164,11 @@ func (x *Index) search(ctx context.Context, scope index.Scope, q Query) (result 
 		})
 	}
 	err = x.prompts.use(func(prompts *fulltext.Reader, at uint64) error {
-		if s.prompts, s.indexed = prompts, at; !q.NeedsSecondTier() {
+		if s.prompts, s.indexed = prompts, at; !q.NeedsSecondary() {
 			return run()
 		}
-		return x.deeds.use(func(deeds *fulltext.Reader, _ uint64) error {
-			s.deeds = deeds
+		return x.secondary.use(func(secondary *fulltext.Reader, _ uint64) error {
+			s.secondary = secondary
 			return run()
 		})
 	})

@@ -60,7 +60,7 @@ func TestOrderAndPaging(t *testing.T) {
 	w := newWorld(t)
 	w.save(w.thread("s", "").ask(short, together, long, "unrelated"))
 	equal(t, "by relevance", w.texts(Query{Text: "flaky test"}), []string{together, short, long})
-	equal(t, "by time", w.texts(Query{Text: "flaky test", Sort: ByRecent}), []string{long, together, short})
+	equal(t, "by time", w.texts(Query{Text: "flaky test", Sort: byRecent}), []string{long, together, short})
 	equal(t, "no query", w.texts(Query{Limit: 2}), []string{"unrelated", long})
 	page := w.search(Query{Text: "flaky test", Offset: 1, Limit: 1})
 	equal(t, "a page", []any{len(page.Hits), page.Hits[0].Text, page.More}, []any{1, short, true})
@@ -149,13 +149,13 @@ func TestRepliesAndCommands(t *testing.T) {
 	call(s, "3", "apply_patch", "*** Begin Patch\n*** Update File: src/linker.c\n", "Exit code: 0\nOutput:\n")
 	w.save(s, s.copy("fork"))
 
-	recent := func(in In) []string { return w.texts(Query{Text: "linker", In: in, Sort: ByRecent}) }
+	recent := func(in In) []string { return w.texts(Query{Text: "linker", In: in, Sort: byRecent}) }
 	equal(t, "prompts", recent(""), []string{"linker trouble"})
 	equal(t, "replies", recent(InReplies), []string{"The linker is broken."})
 	equal(t, "commands", recent(InCommands), []string{"apply_patch src/linker.c", "make all\nlinker failed", "Mend the linker"})
-	equal(t, "all", len(recent(InAll)), 5)
+	equal(t, "all", len(recent(inAll)), 5)
 	w.save(s)
-	equal(t, "after the file is read again", len(recent(InAll)), 5)
+	equal(t, "after the file is read again", len(recent(inAll)), 5)
 }
 
 func TestBadQueries(t *testing.T) {
@@ -176,7 +176,7 @@ func TestPromptsAreFoundBeforeTheyAreIndexed(t *testing.T) {
 	w := newWorld(t)
 	w.save(w.thread("old", "").ask("retry once")).search(Query{})
 	w.save(w.thread("new", "").ask("more retries", "something else"))
-	for order, want := range map[Order][]string{ByRelevance: {"retry once", "more retries"}, ByRecent: {"more retries", "retry once"}} {
+	for order, want := range map[Order][]string{ByRelevance: {"retry once", "more retries"}, byRecent: {"more retries", "retry once"}} {
 		result, err := w.index.Search(t.Context(), index.Scope{Homes: []string{home}}, Query{Text: "retry", Sort: order})
 		w.must(err)
 		var got []string

@@ -49,7 +49,7 @@ func (s *searcher) findPrompts(p pass) ([]Hit, error) {
 			return nil, err
 		}
 	}
-	if s.query.Sort != ByRecent {
+	if s.query.Sort != byRecent {
 		if err := w.takeBest(matches); err != nil || w.satisfied(w.hits) {
 			return w.hits, err
 		}
@@ -126,13 +126,26 @@ func (w *promptPass) together(matches []fulltext.Match) (reranking, error) {
 			return r, err
 		}
 		for text := range texts {
+			if !w.selected(text) {
+				continue
+			}
+			checked++
 			if w.matcher.Load(w.view.Text(text)); w.matcher.Holds(phrase) {
 				r.ranks[text], r.worst = 1, tie[0].Score
 			}
 		}
-		checked += len(tie)
 	}
 	return r, nil
+}
+
+// selected reports whether any turn of a text is in scope and passes the filters.
+func (w *promptPass) selected(text uint64) bool {
+	if w.within != nil {
+		return w.within[text]
+	}
+	return slices.ContainsFunc(w.folder.turns(text), func(turn index.Turn) bool {
+		return w.filter.Covers(turn.Time) && w.admits(w.pass, w.folder.sessionOf(turn))
+	})
 }
 
 func (w *promptPass) texts(matches []fulltext.Match) (map[uint64]scored, error) {
@@ -184,13 +197,13 @@ func (w *promptPass) hitsOf(turn index.Turn) (hits []Hit) {
 	switch {
 	case session == nil:
 		return nil
-	case mode == Only || !admitted(session):
+	case mode == only || !admitted(session):
 	case turn.Inherited == "":
 		hits = append(hits, w.folder.original(turn))
-	case mode != Exclude && w.session == nil && w.folder.standsIn(turn, admitted):
+	case mode != exclude && w.session == nil && w.folder.standsIn(turn, admitted):
 		hits = append(hits, w.folder.copyIn(session, turn))
 	}
-	if mode == Only || mode != Exclude && w.session != nil {
+	if mode == only || mode != exclude && w.session != nil {
 		for _, carrier := range w.folder.inheritors(turn) {
 			if admitted(carrier) {
 				hits = append(hits, w.folder.copyIn(carrier, turn))

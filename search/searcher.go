@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
@@ -15,13 +14,14 @@ import (
 
 // A searcher answers one query.
 type searcher struct {
-	ctx            context.Context
-	query          Query
-	view           *index.View
-	prompts, deeds *fulltext.Reader // nil if empty or not asked for
-	indexed        uint64           // the last text that prompts is sure to have
-	session        *index.Session   // the only one asked for, if any
-	matcher        query.Matcher
+	ctx                context.Context
+	query              Query
+	view               *index.View
+	prompts, secondary *fulltext.Reader // nil if empty or not asked for
+	indexed            uint64           // the last text that prompts is sure to have
+	session            *index.Session   // the only one asked for, if any
+	matcher            query.Matcher
+	notes              []string
 }
 
 // A pass is one way of reading the query.
@@ -46,70 +46,78 @@ func (s *searcher) run() (result Result, err error) {
 	}
 	text := q.Text
 	var quoted []Hit
-	if question := q.Question; question != nil {
+	switch question := q.Question; {
+	case question == nil:
+	case question.Problem != "":
+		s.note("not read as a question: %s", question.Problem)
+	default:
 		if quoted, err = s.find(pass{query.Phrase(q.Text), main.filter, main.want}); err != nil {
 			return result, err
 		}
-		text = question.Topic
-		main.filter.Since = max(main.filter.Since, question.Since)
-		if question.Until != 0 {
-			main.filter.Until = min(cmp.Or(main.filter.Until, question.Until), question.Until)
-		}
-		result.Notes = append(result.Notes, question.describe(len(quoted) > 0))
+		text, main.filter = question.Topic, question.narrow(main.filter)
+		s.note("%s", question.describe(len(quoted) > 0, q.Sort))
 	}
 	if main.Query, err = query.Parse(text, q.Typing); err != nil {
 		return result, err
 	}
-	hits, err := s.find(main)
+	hits, err := s.findWithSigns(main)
 	if err == nil && len(hits) == 0 && !q.Literal {
-		var changes []string
-		if changes, err = s.forgive(main.Query); len(changes) > 0 {
-			if hits, err = s.find(main); len(hits) > 0 {
-				result.Notes = append(result.Notes, "no exact match; forgiving typos: "+strings.Join(changes, ", "))
-			}
-		}
+		hits, err = s.findWithTypos(main)
 	}
-	hits = slices.Concat(quoted, slices.DeleteFunc(hits, func(h Hit) bool { return slices.ContainsFunc(quoted, h.isSame) }))
+	if hits = s.join(quoted, hits); len(hits) == 0 {
+		s.noteExclusions(main.Query)
+	}
 	hits = hits[min(q.Offset, len(hits)):]
 	if result.More = q.Limit > 0 && len(hits) > q.Limit; result.More {
 		hits = hits[:q.Limit]
 	}
-	result.Hits = hits
+	result.Hits, result.Notes = hits, s.notes
 	return result, err
 }
 
-func (h Hit) isSame(other Hit) bool {
-	return h.Line == other.Line && h.File == other.File && h.SessionID == other.SessionID && h.Text == other.Text
+func (s *searcher) note(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
 
-func (q *Question) describe(quoted bool) string {
-	note := "read as a question: your newest turns"
-	if q.Topic != "" {
-		note = fmt.Sprintf("read as a question: turns with %q", q.Topic)
+// join returns the hits of two passes, each once: those of the first come
+// first, unless the order is by time.
+func (s *searcher) join(first, rest []Hit) []Hit {
+	type identity struct {
+		session, file, text string
+		line                int
 	}
-	if q.Period != "" {
-		note += ", " + q.Period
+	identify := func(h Hit) identity { return identity{h.SessionID, h.File, h.Text, h.Line} }
+	taken := make(map[identity]bool, len(first))
+	for _, hit := range first {
+		taken[identify(hit)] = true
 	}
-	if quoted {
-		note += ", after those with these very words"
+	hits := slices.Concat(first, slices.DeleteFunc(rest, func(h Hit) bool { return taken[identify(h)] }))
+	if s.query.Sort == byRecent && len(first) > 0 {
+		slices.SortStableFunc(hits, s.compare)
 	}
-	return note + " (--literal searches for the words)"
+	return hits
+}
+
+// exists reports whether anything that passes a filter matches q.
+func (s *searcher) exists(q query.Query, filter index.Filter) (bool, error) {
+	hits, err := s.find(pass{q, filter, 1})
+	return len(hits) > 0, err
 }
 
 // find returns the first hits of a pass, over both tiers.
 func (s *searcher) find(p pass) (hits []Hit, err error) {
 	in := cmp.Or(s.query.In, InPrompts)
-	if in == InPrompts || in == InAll {
+	if in == InPrompts || in == inAll {
 		if hits, err = s.findPrompts(p); err != nil {
 			return nil, err
 		}
 	}
-	if in != InPrompts && s.query.Inherited != Only {
-		deeds, err := s.findDeeds(p, in)
+	if in != InPrompts && s.query.Inherited != only {
+		secondary, err := s.findSecondary(p, in)
 		if err != nil {
 			return nil, err
 		}
-		hits = append(hits, deeds...)
+		hits = append(hits, secondary...)
 		slices.SortStableFunc(hits, s.compare)
 	}
 	if p.satisfied(hits) {
@@ -129,7 +137,7 @@ func (s *searcher) compare(a, b Hit) int {
 		return adapter.InstantOf(*h.Time)
 	}
 	newest := cmp.Compare(when(b), when(a))
-	if s.query.Sort == ByRecent {
+	if s.query.Sort == byRecent {
 		return newest
 	}
 	return cmp.Or(b.rank-a.rank, cmp.Compare(b.Score, a.Score), newest)

@@ -109,28 +109,15 @@ func (r *Reader) searcher(ctx context.Context, groups [][]string) (search.Search
 	return searcher.NewConjunctionSearcher(ctx, r.snapshot, all, options)
 }
 
-// Has reports whether any document has a term.
-func (r *Reader) Has(ctx context.Context, term string) (has bool, err error) {
-	err = reading(ctx, func() error {
-		postings, err := r.snapshot.TermFieldReader(ctx, []byte(term), fieldName, false, false, false)
-		if err != nil {
-			return err
-		}
-		has = postings.Count() > 0
-		return postings.Close()
-	})
-	return has, err
-}
-
 // Completions returns up to limit terms that begin with prefix.
 func (r *Reader) Completions(ctx context.Context, prefix string, limit int) ([]string, error) {
 	return terms(ctx, limit, func() (api.FieldDict, error) { return r.snapshot.FieldDictPrefix(fieldName, []byte(prefix)) })
 }
 
-// Neighbours returns up to limit terms within some edits of term. Swapping two
-// letters is one edit.
-func (r *Reader) Neighbours(ctx context.Context, term string, edits, limit int) ([]string, error) {
-	return terms(ctx, limit, func() (api.FieldDict, error) { return r.snapshot.FieldDictFuzzy(fieldName, term, edits, "") })
+// Neighbours returns the terms within some edits of term. Swapping two letters
+// is one edit.
+func (r *Reader) Neighbours(ctx context.Context, term string, edits int) ([]string, error) {
+	return terms(ctx, math.MaxInt, func() (api.FieldDict, error) { return r.snapshot.FieldDictFuzzy(fieldName, term, edits, "") })
 }
 
 func terms(ctx context.Context, limit int, open func() (api.FieldDict, error)) (found []string, err error) {

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/codexd/codexd/search/internal/words"
@@ -32,7 +33,7 @@ func (m *Matcher) Load(text string) string {
 // Holds reports whether the text matches q.
 func (m *Matcher) Holds(q Query) bool {
 	for _, term := range q.Terms {
-		if found := len(m.find(term.Tokens, 1)) > 0; found == term.Negated {
+		if found := len(m.find(term, 1)) > 0; found == term.Negated {
 			return false
 		}
 	}
@@ -49,7 +50,7 @@ func (m *Matcher) Ranges(q Query) []Range {
 	}
 	for _, term := range q.Terms {
 		if !term.Negated {
-			ranges = append(ranges, m.find(term.Tokens, each)...)
+			ranges = append(ranges, m.find(term, each)...)
 		}
 	}
 	slices.SortFunc(ranges, func(a, b Range) int { return a[0] - b[0] })
@@ -64,18 +65,51 @@ func (m *Matcher) Ranges(q Query) []Range {
 	return apart
 }
 
-func (m *Matcher) find(tokens []Token, limit int) (found []Range) {
-	for i, word := range m.words {
-		for _, run := range m.runs(i, tokens[0]) {
-			if end, ok := m.follows(tokens[1:], i, run.End); ok {
-				if found = append(found, Range{word[0] + run.Start, end}); len(found) == limit {
-					return found
-				}
+func (m *Matcher) find(term Term, limit int) (found []Range) {
+	for i := range m.words {
+		r, ok := m.match(term.Tokens, i, anywhere)
+		if ok && term.Exact {
+			r, ok = m.withSigns(r, term)
+		}
+		if ok {
+			if found = append(found, r); len(found) == limit {
 				break
 			}
 		}
 	}
 	return found
+}
+
+// withSigns widens a match by the term's signs, if the text has them. The dash
+// of a flag starts a word: there is no -run in dry-run or in --run.
+func (m *Matcher) withSigns(r Range, term Term) (Range, bool) {
+	head, ok := strings.CutSuffix(m.text[:r[0]], term.Before)
+	if strings.HasPrefix(term.Before, "-") {
+		previous, _ := utf8.DecodeLastRuneInString(head)
+		ok = ok && previous != '-' && !unicode.In(previous, unicode.Latin, unicode.Digit)
+	}
+	return Range{len(head), r[1] + len(term.After)}, ok && strings.HasPrefix(m.text[r[1]:], term.After)
+}
+
+const anywhere = -1
+
+// match reports whether tokens begin at byte at of word i, and what they cover.
+func (m *Matcher) match(tokens []Token, i, at int) (Range, bool) {
+	token, rest, whole := tokens[0], tokens[1:], false
+	for _, run := range m.runs(i, token) {
+		if at != anywhere && run.Start != at {
+			continue
+		}
+		if end, ok := m.follows(rest, i, run.End); ok {
+			return Range{m.words[i][0] + run.Start, end}, true
+		}
+		whole = true
+	}
+	// Where the whole was found its parts would fail too, and double the work.
+	if whole || len(token.Parts) == 0 || len(m.runs(i, token.Parts[0])) == 0 {
+		return Range{}, false
+	}
+	return m.match(slices.Concat(token.Parts, rest), i, at)
 }
 
 // follows reports whether tokens come next, after byte at of word i, and where
@@ -86,19 +120,12 @@ func (m *Matcher) follows(tokens []Token, i, at int) (end int, ok bool) {
 		return end, true
 	}
 	if end == m.words[i][1] {
-		if i, at = i+1, 0; i == len(m.words) {
+		if i, at = i+1, 0; i == len(m.words) || tokens[0].attached && strings.Trim(m.text[end:m.words[i][0]], "_-") != "" {
 			return 0, false
 		}
 	}
-	for _, run := range m.runs(i, tokens[0]) {
-		if run.Start != at {
-			continue
-		}
-		if end, ok := m.follows(tokens[1:], i, run.End); ok {
-			return end, true
-		}
-	}
-	return 0, false
+	r, ok := m.match(tokens, i, at)
+	return r[1], ok
 }
 
 // runs returns the runs of word i that match token.

@@ -4,6 +4,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,6 +23,10 @@ type Token struct {
 	// Stems are those that it stands for: its own, or its corrections'.
 	Stems  []string
 	Prefix bool
+	// Parts are those of an identifier such as getUser, which also finds get_user.
+	Parts []Token
+	// attached is set for a part that only _ or - may divide from the one before.
+	attached bool
 }
 
 // A Term is tokens that must stand together, in order: a word, a quoted phrase,
@@ -29,6 +34,12 @@ type Token struct {
 type Term struct {
 	Tokens  []Token
 	Negated bool
+	// Typed is the term as it stood in the query, unless it is a quoted phrase.
+	Typed string
+	// Before and After are signs that belong to it, as in --force, -rf and C++.
+	// They must be in the text too only if Exact is set.
+	Before, After string
+	Exact         bool
 }
 
 // A Query is terms that must all hold.
@@ -64,6 +75,7 @@ func Parse(text string, lastIsPrefix bool) (Query, error) {
 const quotes = `"“”`
 
 func nextTerm(text string, lastIsPrefix bool) (term Term, rest string) {
+	typed := text
 	if after, found := strings.CutPrefix(text, "-"); found && after != "" && after[0] != '-' && !unicode.IsSpace(rune(after[0])) {
 		term.Negated, text = true, after
 	}
@@ -80,17 +92,65 @@ func nextTerm(text string, lastIsPrefix bool) (term Term, rest string) {
 	}
 	term.Tokens = tokens(body)
 	if n := len(term.Tokens); n > 0 && (strings.HasSuffix(body, "*") || quoted && strings.HasPrefix(rest, "*") || lastIsPrefix && !term.Negated) {
-		term.Tokens[n-1].Prefix = true
+		last := &term.Tokens[n-1]
+		if last.Prefix = true; len(last.Parts) > 0 {
+			last.Parts[len(last.Parts)-1].Prefix = true
+		}
+	}
+	if term.Before, term.After = signs(body); !quoted {
+		if term.Typed = typed[:len(typed)-len(rest)]; term.Negated {
+			term.Before = "-" + term.Before
+		}
+	} else if term.Negated {
+		term.Before, term.After = "", ""
 	}
 	return term, rest
+}
+
+// signs returns the punctuation around text's words that is a part of a name.
+func signs(text string) (before, after string) {
+	first, last := -1, 0
+	for start, end := range words.Split(text) {
+		if last = end; first < 0 {
+			first = start
+		}
+	}
+	if first < 0 {
+		return "", ""
+	}
+	before, after = text[:first], text[last:]
+	return before[len(strings.TrimRight(before, "-.$@#")):], strings.TrimSuffix(after, strings.TrimLeft(after, "+#"))
 }
 
 func tokens(text string) (all []Token) {
 	text = words.Normal(text)
 	for start, end := range words.Split(text) {
-		if folded := words.Fold(text[start:end]); folded != "" {
-			all = append(all, Token{Folded: folded, Stems: []string{words.Stem(folded)}})
+		if token := newToken(text[start:end]); token.Folded != "" {
+			token.Parts = parts(text[start:end])
+			all = append(all, token)
 		}
+	}
+	return all
+}
+
+func newToken(word string) Token {
+	folded := words.Fold(word)
+	return Token{Folded: folded, Stems: []string{words.Stem(folded)}}
+}
+
+// parts returns the parts of a word that has a capital at the start of an inner one.
+func parts(word string) (all []Token) {
+	cuts := words.Parts(nil, word)
+	if !slices.ContainsFunc(cuts[1:], func(at int) bool { return strings.IndexFunc(word[at:], unicode.IsUpper) == 0 }) {
+		return nil
+	}
+	for i, end := range cuts[1:] {
+		part := newToken(word[cuts[i]:end])
+		if part.Folded == "" {
+			return nil
+		}
+		part.attached = i > 0
+		all = append(all, part)
 	}
 	return all
 }

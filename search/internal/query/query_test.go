@@ -10,6 +10,7 @@ import (
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		`"a phrase" -word pre* --flag`, `-"`, `"" - * “`, "parseHTTPServer2 穿山甲 e\u0301 ｶﾞ 🚀\xff", "what did I ask about x since last monday?", "->", "a loadEd b",
+		"rm -rf C++", "from dec 25th to 3/14", "two days ago",
 	} {
 		f.Add(seed, "some text with parseHTTPServer2 and a phrase")
 	}
@@ -22,6 +23,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatal(err)
 		}
 		ReadQuestion(typed, time.Unix(1_800_000_000, 0))
+		ReadQuestion("did I ask "+typed, time.Unix(1_800_000_000, 0))
 		var m Matcher
 		if m.Load(typed); !m.Holds(Phrase(typed)) {
 			t.Errorf("%q does not hold its own words", typed)

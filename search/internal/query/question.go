@@ -1,8 +1,9 @@
 package query
 
 import (
+	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,22 +14,28 @@ type Question struct {
 	Topic        string // a query; empty for anything
 	Period       string // as it was put; empty for any time
 	Since, Until time.Time
+	// Problem is set, and nothing else, if its period cannot be read.
+	Problem string
 }
 
 const (
-	verbs    = `(?:ask(?:ed|ing)?|say(?:ing)?|said|tell|told|typed?|write|wr[io]tt?en?|request(?:ed)?|prompt(?:ed)?|mention(?:ed)?|(?:work|talk)(?:ed|ing)?)`
-	weekdays = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
-	units    = `(?:minute|hour|day|week|month|year)s?`
-	periods  = `(?:(?:earlier )?today|yesterday|this (?:morning|afternoon|evening)|last night|(?:this|last) (?:week|month|year)|recently|lately|` +
-		`(?:(?:in|over|during) )?the (?:last|past) (?:\d{1,4} )?` + units + `|(?:\d{1,4}|an?) ` + units + ` ago|(?:on |last )` + weekdays + `|on \d{4}-\d\d-\d\d)`
+	verbs = `(?:ask(?:ed|ing)?|say(?:ing)?|said|tell|told|typed?|write|wr[io]tt?en?|request(?:ed)?|prompt(?:ed)?|mention(?:ed)?|(?:work|talk)(?:ed|ing)?|discuss(?:ed|ing)?)`
+	// maxPeriod is how many words a period may have.
+	maxPeriod = 12
 )
 
-var questionForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:(?:show|tell|remind) me )?` +
-		`(?:(?:what|when|where) (?:(?:did|have|had|was|were) )?|(?:did|have) )(?:i|we) (?:(?:last|ever|just|been) )?` + verbs +
-		`(?: (?:you|codex))?(?: (?P<early>(?:since )?` + periods + `))?` +
-		`(?: (?P<topic>.+?))??(?: (?P<late>(?:since )?` + periods + `))?$`)
+var opening = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:(?:show|tell|remind) me )?(?:what (?:did|was|were|have) (?:i|we) (?:been )?do(?:ing|ne)?|` +
+		`(?:(?:what|when)(?: was| is|['’]s) the (?:last|latest) (?:thing|time|question) (?:that )?|(?:what|when|where) (?:(?:did|have|had|was|were) )?|(?:did|have) )` +
+		`(?:i|we) (?:(?:last|ever|just|been|already|previously|recently) )?` + verbs + `(?: (?:(?:to|with|of) )?(?:you|codex))?)(?: |$)`)
 })
+
+// The words around a topic that are no part of it, in the order that they come.
+var (
+	errand  = [][]string{{"anything", "something"}, {"to do", "to work", "to help me", "to help"}}
+	leadIn  = [][]string{{"about", "for", "on", "regarding", "with", "to"}, {"the", "a", "an", "my", "our"}}
+	padding = []string{"again", "exactly", "please", "about", "for", "on", "with"}
+)
 
 // ReadQuestion reports whether text is a question such as "what did I ask about
 // retries yesterday", and what it asks as of now, in now's time zone.
@@ -37,114 +44,77 @@ func ReadQuestion(text string, now time.Time) (Question, bool) {
 	if lower := strings.ToLower(text); !strings.Contains(lower, " i ") && !strings.Contains(lower, " we ") {
 		return Question{}, false // spares most queries the compiling
 	}
-	form := questionForm()
-	match := form.FindStringSubmatch(text)
-	if match == nil {
+	start := opening().FindString(text)
+	if start == "" {
 		return Question{}, false
 	}
-	q := Question{Topic: bareTopic(match[form.SubexpIndex("topic")]), Period: match[form.SubexpIndex("late")]}
-	if q.Period == "" {
-		q.Period = match[form.SubexpIndex("early")]
+	var q Question
+	rest := unpad(skip(strings.Fields(text[len(start):]), errand))
+	for n := min(len(rest), maxPeriod); n > 0; n-- {
+		if isVague(strings.Join(rest[:n], " ")) && n < len(rest) && len(skip(rest[n:], leadIn[:1])) == len(rest[n:]) {
+			continue // as in "before the release"
+		}
+		if q.takePeriod(rest[:n], now, true) {
+			rest = skip(rest[n:], errand)
+			break
+		}
 	}
-	period, open := strings.CutPrefix(strings.ToLower(q.Period), "since ")
-	if q.Since, q.Until = bounds(period, now); open {
-		q.Until = time.Time{}
+	for n := min(len(rest), maxPeriod); n > 0; n-- {
+		if q.takePeriod(rest[len(rest)-n:], now, false) {
+			rest = unpad(rest[:len(rest)-n])
+			break
+		}
 	}
-	if q.Since.IsZero() {
-		q.Period = ""
+	if q.Problem != "" {
+		return Question{Problem: q.Problem}, true
 	}
+	q.Topic = strings.Join(skip(rest, leadIn), " ")
 	return q, true
 }
 
-// bareTopic drops the words that only lead up to a topic.
-func bareTopic(topic string) string {
-	for _, leads := range [][]string{{"about", "for", "on", "regarding", "to"}, {"the", "a", "an", "my", "our"}} {
-		first, rest, _ := strings.Cut(topic, " ")
-		for _, lead := range leads {
-			if strings.EqualFold(first, lead) {
-				topic = rest
+// takePeriod reports whether words are a period, and narrows q to it. expected
+// says that they stand where a topic would not.
+func (q *Question) takePeriod(words []string, now time.Time, expected bool) bool {
+	put := strings.TrimRight(strings.Join(words, " "), ",")
+	p, ok := readPeriod(strings.ToLower(strings.ReplaceAll(put, ",", "")), now, expected)
+	switch {
+	case !ok:
+		return false
+	case p.problem != "":
+		q.Problem = fmt.Sprintf("%q %s", put, p.problem)
+	case p != period{}:
+		q.Period = strings.TrimSpace(q.Period + " " + put)
+		if p.since.After(q.Since) {
+			q.Since = p.since
+		}
+		if q.Until.IsZero() || !p.until.IsZero() && p.until.Before(q.Until) {
+			q.Until = p.until
+		}
+	}
+	return true
+}
+
+// skip drops from the start of words one phrase of each kind, where there is one.
+func skip(words []string, kinds [][]string) []string {
+	for _, phrases := range kinds {
+		for _, phrase := range phrases {
+			if n := strings.Count(phrase, " ") + 1; n <= len(words) && strings.EqualFold(strings.Join(words[:n], " "), phrase) {
+				words = words[n:]
+				break
 			}
 		}
 	}
-	return topic
+	return words
 }
 
-func bounds(period string, now time.Time) (since, until time.Time) {
-	today := startOf("day", now)
-	fields := strings.Fields(strings.TrimPrefix(period, "earlier "))
-	if len(fields) == 0 {
-		return since, until
-	}
-	last := fields[len(fields)-1]
-	count := 1
-	for _, field := range fields {
-		if n, err := strconv.Atoi(field); err == nil {
-			count = n
+// unpad drops the padding from the end of words, but not a topic that is all
+// that follows "about".
+func unpad(words []string) []string {
+	for n := len(words); n > 0 && slices.Contains(padding, strings.ToLower(words[n-1])); n-- {
+		if n == 2 && strings.EqualFold(words[0], "about") && words[1] != "again" {
+			break
 		}
+		words = words[:n-1]
 	}
-	switch day, err := time.ParseInLocation(time.DateOnly, last, now.Location()); {
-	case err == nil:
-		return day, day.AddDate(0, 0, 1)
-	case last == "today", last == "morning", last == "afternoon", last == "evening":
-		return today, until
-	case last == "yesterday":
-		return today.AddDate(0, 0, -1), today
-	case last == "night":
-		return today.Add(-7 * time.Hour), today.Add(6 * time.Hour)
-	case last == "ago":
-		unit := strings.TrimSuffix(fields[1], "s")
-		if unit == "minute" || unit == "hour" { // people round these
-			return shift(unit, now, -2*count), until
-		}
-		since = shift(unit, startOf(unit, now), -count)
-		return since, shift(unit, since, 1)
-	case strings.Contains(period, "the "):
-		return shift(strings.TrimSuffix(last, "s"), now, -count), until
-	case fields[0] == "this":
-		return startOf(last, now), until
-	case strings.HasSuffix(last, "day"):
-		day = today
-		if fields[0] == "last" {
-			day = day.AddDate(0, 0, -1)
-		}
-		for range 6 {
-			if !strings.EqualFold(day.Weekday().String(), last) {
-				day = day.AddDate(0, 0, -1)
-			}
-		}
-		return day, day.AddDate(0, 0, 1)
-	case fields[0] == "last":
-		return shift(last, startOf(last, now), -1), startOf(last, now)
-	}
-	return since, until
-}
-
-// startOf returns the start of t's day, week (on Monday), month or year.
-func startOf(unit string, t time.Time) time.Time {
-	year, month, day := t.Date()
-	switch unit {
-	case "week":
-		day -= (int(t.Weekday()) + 6) % 7
-	case "month":
-		day = 1
-	case "year":
-		month, day = time.January, 1
-	}
-	return time.Date(year, month, day, 0, 0, 0, 0, t.Location())
-}
-
-func shift(unit string, t time.Time, n int) time.Time {
-	switch unit {
-	case "minute":
-		return t.Add(time.Duration(n) * time.Minute)
-	case "hour":
-		return t.Add(time.Duration(n) * time.Hour)
-	case "week":
-		return t.AddDate(0, 0, 7*n)
-	case "month":
-		return t.AddDate(0, n, 0)
-	case "year":
-		return t.AddDate(n, 0, 0)
-	}
-	return t.AddDate(0, 0, n)
+	return words
 }

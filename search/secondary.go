@@ -12,25 +12,25 @@ import (
 
 // A candidate is a reply or command that the index found.
 type candidate struct {
-	deed
+	spanKey
 	score float64
 }
 
-// findDeeds returns the first hits of a pass among replies and commands.
-func (s *searcher) findDeeds(p pass, in In) (hits []Hit, err error) {
-	if s.deeds == nil {
+// findSecondary returns the first hits of a pass among replies and commands.
+func (s *searcher) findSecondary(p pass, in In) (hits []Hit, err error) {
+	if s.secondary == nil {
 		return nil, nil
 	}
-	plan, err := s.plan(s.deeds, p.Query)
+	plan, err := s.plan(s.secondary, p.Query)
 	if err != nil {
 		return nil, err
 	}
-	matches, err := s.deeds.Find(s.ctx, plan.groups)
+	matches, err := s.secondary.Find(s.ctx, plan.groups)
 	if err != nil {
 		return nil, err
 	}
 	runs := ties(matches)
-	if s.query.Sort == ByRecent {
+	if s.query.Sort == byRecent {
 		runs = slices.Values([][]fulltext.Match{matches})
 	}
 	for run := range runs {
@@ -42,7 +42,7 @@ func (s *searcher) findDeeds(p pass, in In) (hits []Hit, err error) {
 			if p.satisfied(hits) || s.ctx.Err() != nil {
 				return hits, nil
 			}
-			if hit, ok := s.deedHit(c, p, plan); ok {
+			if hit, ok := s.secondaryHit(c, p, plan); ok {
 				hits = append(hits, hit)
 			}
 		}
@@ -53,11 +53,11 @@ func (s *searcher) findDeeds(p pass, in In) (hits []Hit, err error) {
 // candidates returns the matches of the right role and time, newest first.
 func (s *searcher) candidates(matches []fulltext.Match, filter index.Filter, in In) (found []candidate, err error) {
 	for _, match := range matches {
-		id, err := s.deeds.ID(s.ctx, match)
+		id, err := s.secondary.ID(s.ctx, match)
 		if err != nil {
 			return nil, err
 		}
-		if d := parseDeed(id); filter.Covers(d.time) && (in == InAll || (in == InReplies) == (d.role == RoleReply)) {
+		if d := parseSpanKey(id); filter.Covers(d.time) && (in == inAll || (in == InReplies) == (d.role == roleReply)) {
 			found = append(found, candidate{d, match.Score})
 		}
 	}
@@ -76,13 +76,13 @@ func (s *searcher) candidates(matches []fulltext.Match, filter index.Filter, in 
 	return found, nil
 }
 
-func (s *searcher) deedHit(c candidate, p pass, plan plan) (Hit, bool) {
+func (s *searcher) secondaryHit(c candidate, p pass, plan plan) (Hit, bool) {
 	session, file := s.view.File(c.file)
 	if !s.admits(p, session) || session.Source == "guardian" && s.session == nil {
 		return Hit{}, false
 	}
 	span, _ := s.view.Span(file, c.step)
-	text, role := deedText(span)
+	text, role := secondaryText(span)
 	if text == "" || !s.holds(plan, p.Query, func() string { return text }) {
 		return Hit{}, false
 	}

@@ -1,0 +1,86 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search/internal/query"
+)
+
+// In says what to search.
+type In string
+
+// What can be searched.
+const (
+	InPrompts  In = "prompts"
+	InReplies  In = "replies"
+	InCommands In = "commands"
+	inAll      In = "all"
+)
+
+// Inherited says what to do with turns that a session carries as context.
+type Inherited string
+
+// The ways to treat inherited turns.
+const (
+	// Include folds copies into their original, or lets one stand for it.
+	Include Inherited = "include"
+	exclude Inherited = "exclude"
+	// only lists each session's copy.
+	only Inherited = "only"
+)
+
+// Order says how hits are sorted.
+type Order string
+
+// The orders.
+const (
+	ByRelevance Order = "relevance"
+	byRecent    Order = "recent"
+)
+
+// Query asks for hits. Of each choice above, the first is the default.
+type Query struct {
+	Text string `json:"text"`
+	index.Filter
+	In        In        `json:"in,omitempty"`
+	Inherited Inherited `json:"inherited,omitempty"`
+	Sort      Order     `json:"sort,omitempty"`
+	// Literal reads no question in Text and forgives no typo.
+	Literal bool `json:"literal,omitempty"`
+	// Typing takes the last word as a prefix, for search as you type.
+	Typing bool `json:"typing,omitempty"`
+	Offset int  `json:"offset,omitempty"`
+	Limit  int  `json:"limit,omitempty"` // 0 for all
+	// Question is set by [Query.AsOf].
+	Question *question `json:"question,omitempty"`
+}
+
+// NeedsSecondary reports whether q searches more than prompts.
+func (q Query) NeedsSecondary() bool { return cmp.Or(q.In, InPrompts) != InPrompts }
+
+// Validate returns an error that names the choices, if q holds an unknown one.
+func (q Query) Validate() error {
+	if q.Limit < 0 || q.Offset < 0 {
+		return fmt.Errorf("a limit or an offset cannot be negative; a limit of 0 means all")
+	}
+	_, err := query.Parse(q.Text, false)
+	return cmp.Or(err,
+		oneOf("in", q.In, InPrompts, InReplies, InCommands, inAll),
+		oneOf("inherited", q.Inherited, Include, exclude, only),
+		oneOf("sort", q.Sort, ByRelevance, byRecent))
+}
+
+func oneOf[T ~string](name string, value T, choices ...T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return fmt.Errorf("--%s cannot be %q; use one of %s", name, value, strings.Join(names, ", "))
+}

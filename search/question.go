@@ -1,0 +1,58 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search/internal/query"
+)
+
+// A question is what a query such as "what did I ask yesterday" comes down to.
+type question struct {
+	Topic  string          `json:"topic,omitempty"`
+	Period string          `json:"period,omitempty"`
+	Since  adapter.Instant `json:"since,omitempty"`
+	Until  adapter.Instant `json:"until,omitempty"`
+	// Problem says why it cannot be answered, if so.
+	Problem string `json:"problem,omitempty"`
+}
+
+// AsOf returns q with the question that it asks, if any, read in now's time
+// zone. A client calls it because its zone may not be the daemon's.
+func (q Query) AsOf(now time.Time) Query {
+	if q.Literal || q.Question != nil || len(q.Text) > query.MaxLength {
+		return q
+	}
+	if read, ok := query.ReadQuestion(q.Text, now); ok {
+		q.Question = &question{read.Topic, read.Period, adapter.InstantOf(read.Since), adapter.InstantOf(read.Until), read.Problem}
+	}
+	return q
+}
+
+// narrow returns the part of a filter that lies in the question's period.
+func (q *question) narrow(filter index.Filter) index.Filter {
+	filter.Since = max(filter.Since, q.Since)
+	if q.Until != 0 {
+		filter.Until = min(cmp.Or(filter.Until, q.Until), q.Until)
+	}
+	return filter
+}
+
+func (q *question) describe(quoted bool, order Order) string {
+	note := "read as a question: your newest turns"
+	if q.Topic != "" {
+		note = fmt.Sprintf("read as a question: turns with %q", q.Topic)
+	}
+	if q.Period != "" {
+		note += ", " + q.Period
+	}
+	if quoted && order == byRecent {
+		note += ", and those with these very words"
+	} else if quoted {
+		note += ", after those with these very words"
+	}
+	return note + " (--literal searches for the words)"
+}

@@ -1,0 +1,66 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/search/internal/query"
+)
+
+// findWithSigns is like find, but begins with the hits that have the query's
+// punctuation too, which the index knows nothing of: C++ before C. In the same
+// way -rf, though it leaves out "rf", finds the flag of "rm -rf".
+func (s *searcher) findWithSigns(p pass) ([]Hit, error) {
+	exact, flags, err := s.exact(p)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(exact.Terms, func(t query.Term) bool { return t.Exact }) {
+		return s.find(p)
+	}
+	first, err := s.find(pass{exact, p.filter, p.want})
+	if err != nil {
+		return nil, err
+	}
+	if len(first) > 0 && len(flags) > 0 {
+		s.note(`read both ways: turns that have %s as typed, and turns without %s (-"word" only leaves out)`,
+			strings.Join(flags, " "), strings.ReplaceAll(strings.Join(flags, " or ")[1:], " -", " "))
+	}
+	if p.satisfied(first) && s.query.Sort != byRecent {
+		return first, nil
+	}
+	rest, err := s.find(p)
+	return s.join(first, rest), err
+}
+
+// exact returns a pass's query with its signs required, and those of its
+// exclusions that it wants as flags, because something has them so.
+func (s *searcher) exact(p pass) (exact query.Query, flags []string, err error) {
+	wanted := slices.DeleteFunc(slices.Clone(p.Terms), func(t query.Term) bool { return t.Negated })
+	for _, term := range p.Terms {
+		signed := term.Before != "" || term.After != ""
+		if term.Exact = signed && !term.Negated; term.Negated && term.Before != "" {
+			flag := term
+			flag.Negated, flag.Exact = false, true
+			used, err := s.exists(query.Query{Terms: append(slices.Clip(wanted), flag)}, p.filter)
+			if err != nil {
+				return exact, nil, err
+			}
+			if used {
+				term, flags = flag, append(flags, term.Typed)
+			}
+		}
+		exact.Terms = append(exact.Terms, term)
+	}
+	return exact, flags, nil
+}
+
+// noteExclusions explains an empty answer to someone who may have meant a flag.
+func (s *searcher) noteExclusions(q query.Query) {
+	for _, term := range q.Terms {
+		if term.Negated && term.Before != "" {
+			s.note("%s leaves out turns with %q", term.Typed, term.Typed[1:])
+			return
+		}
+	}
+}
