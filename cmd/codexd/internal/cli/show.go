@@ -137,7 +137,7 @@ func (p *page) span(span adapter.Span, inherited bool) {
 	case adapter.TypeCompaction:
 		p.rule("context compacted")
 		if span.Text != "" {
-			p.out.Printf("%s\n", p.out.Styled(term.Dim, term.Indent(span.Text, "  ")))
+			p.out.Printf("%s\n", p.out.Styled(term.Dim, term.Indent(term.Text(span.Text), "  ")))
 		}
 	}
 }
@@ -171,7 +171,7 @@ func (p *page) speech(who string, style term.Style, span adapter.Span, body term
 	if span.RolledBack {
 		notes = append(notes, "rolled back")
 	}
-	p.out.Printf("\n%s  %s\n%s\n", p.out.Styled(style, who), p.out.Styled(term.Dim, joinFacts(notes)), p.out.Styled(body, term.Indent(span.Text, "  ")))
+	p.out.Printf("\n%s  %s\n%s\n", p.out.Styled(style, who), p.out.Styled(term.Dim, joinFacts(notes)), p.out.Styled(body, term.Indent(term.Text(span.Text), "  ")))
 }
 
 // clock returns a local time, with its date if that is not the last one's.
@@ -217,7 +217,7 @@ func (p *page) call(span adapter.Span, indent string) {
 	if !p.full {
 		what = term.Fit(term.Line(what), max(40, cmp.Or(p.out.Width, 120)-len(note)-8))
 	}
-	line := indent + p.out.Styled(mark.Style, mark.Text) + " " + term.Text(strings.TrimSpace(term.Indent(what, indent+"  ")))
+	line := indent + p.out.Styled(mark.Style, mark.Text) + " " + strings.TrimSpace(term.Indent(term.Text(what), indent+"  "))
 	if note != "" {
 		line += "  " + p.out.Styled(term.Dim, note)
 	}
@@ -226,7 +226,7 @@ func (p *page) call(span adapter.Span, indent string) {
 		p.call(inner, indent+"  ")
 	}
 	if strings.TrimSpace(call.Output) != "" && (p.full || call.Outcome.IsError() && !call.Benign) {
-		p.out.Printf("%s\n", p.out.Styled(term.Dim, term.Indent(call.Output, indent+"  │ ")))
+		p.out.Printf("%s\n", p.out.Styled(term.Dim, term.Indent(term.Text(call.Output), indent+"  │ ")))
 	}
 }
 

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"unicode"
 
 	xterm "golang.org/x/term"
 )
@@ -57,7 +55,7 @@ func IsTerminal(file *os.File) bool { return xterm.IsTerminal(int(file.Fd())) }
 func (p *Printer) Write(data []byte) (int, error) { return p.out.Write(data) }
 
 // Printf writes as it is told. Session text must have been through [Printer.Styled],
-// [Line] or [Text].
+// [Line], [Flat] or [Text].
 func (p *Printer) Printf(format string, args ...any) { fmt.Fprintf(p.out, format, args...) }
 
 // Flush writes what is buffered, and returns the first error so far.
@@ -92,24 +90,3 @@ func (p *Printer) JSON(v any) error {
 		rest = rest[at+len(string(r)):]
 	}
 }
-
-// isActive reports whether a terminal would act on r rather than show it.
-func isActive(r rune) bool {
-	return unicode.IsControl(r) || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
-}
-
-// Text makes text safe to show, keeping its lines and tabs.
-func Text(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n', r == '\t', !isActive(r):
-			return r
-		case r == '\r':
-			return -1
-		}
-		return unicode.ReplacementChar
-	}, text)
-}
-
-// Line makes text safe to show on one line.
-func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
