@@ -124,6 +124,7 @@ func (a *app) printAlerts(alerts []live.Alert) error {
 	if a.json {
 		return printJSON(a.out, alerts)
 	}
+	const margin = "        " // as wide as a severity and a gap
 	out := a.out
 	for _, alert := range alerts {
 		state := out.Styled(term.Bold, "firing")
@@ -131,12 +132,13 @@ func (a *app) printAlerts(alerts []live.Alert) error {
 			state = out.Styled(term.Green, "resolved")
 		}
 		alert.Cwd = adapter.Optional(term.Path(string(alert.Cwd)))
-		out.Printf("%s  %s  %s\n", out.Styled(severityStyles[alert.Severity], fmt.Sprintf("%-6s", alert.Severity)), out.Styled(term.Bold, alert.Title), state)
-		out.Printf("        %s\n", term.Line(alert.Claim))
+		out.Paragraph(term.Pad(out.Styled(severityStyles[alert.Severity], string(alert.Severity)), len(margin)), out.Styled(term.Bold, alert.Title)+"  "+state)
+		out.Paragraph(margin, term.Line(alert.Claim))
 		if alert.State == live.Firing {
-			out.Printf("        → %s\n", term.Line(alert.Action))
+			out.Paragraph(margin+"→ ", term.Line(alert.Action))
 		}
-		out.Printf("        %s\n\n", out.Styled(term.Dim, alertTimes(alert)+" · "+alert.Where()+" · "+alert.Rule))
+		out.Paragraph(margin, out.Styled(term.Dim, alertTimes(alert)+" · "+alert.Where()+" · "+alert.Rule))
+		out.Printf("\n")
 	}
 	return nil
 }

@@ -51,12 +51,12 @@ a manifest of checksums. Nothing in it is masked. With --json, print the manifes
 }
 
 func printManifest(out *term.Printer, m bundle.Manifest) {
-	var rows [][]term.Cell
+	var rows []term.Row
 	for _, file := range m.Files {
-		rows = append(rows, []term.Cell{{Text: humanize.Bytes(uint64(file.Bytes)), Style: term.Dim, Right: true}, {Text: file.Path}})
+		rows = append(rows, term.Row{Cells: []term.Cell{{Text: humanize.Bytes(uint64(file.Bytes)), Style: term.Dim}, {Text: file.Path}}})
 	}
-	out.Table(rows)
+	out.Table("", []term.Column{{Numeric: true}, {Elastic: true}}, rows)
 	for _, absent := range m.Absent {
-		out.Printf("%s\n", out.Styled(term.Yellow, term.Line("no "+absent.Path+": "+absent.Reason)))
+		out.Paragraph("", out.Styled(term.Yellow, term.Line("no "+absent.Path+": "+absent.Reason)))
 	}
 }

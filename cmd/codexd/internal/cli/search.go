@@ -135,14 +135,16 @@ func printHit(out *term.Printer, hit search.Hit, now time.Time) {
 	for _, mark := range hitMarks(hit) {
 		head = append(head, out.Styled(term.Yellow, "["+mark+"]"))
 	}
-	out.Printf("%s\n  ", strings.Join(head, "  "))
+	out.Paragraph("", strings.Join(head, "  "))
 
+	var snippet strings.Builder
 	at := 0
 	for _, r := range hit.Highlights {
-		out.Printf("%s%s", term.Text(hit.Snippet[at:r[0]]), out.Styled(term.Match, hit.Snippet[r[0]:r[1]]))
+		snippet.WriteString(term.Text(hit.Snippet[at:r[0]]) + out.Styled(term.Match, hit.Snippet[r[0]:r[1]]))
 		at = r[1]
 	}
-	out.Printf("%s\n  %s\n", term.Text(hit.Snippet[at:]), out.Styled(term.Dim, resumeLine(hit)))
+	out.Paragraph("  ", snippet.String()+term.Text(hit.Snippet[at:]))
+	out.Printf("  %s\n", out.Styled(term.Dim, resumeLine(hit))) // unbroken, to be pasted
 }
 
 func hitMarks(hit search.Hit) (marks []string) {

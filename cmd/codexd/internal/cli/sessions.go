@@ -69,14 +69,20 @@ func sessionsCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+var sessionColumns = []term.Column{
+	{Title: "SESSION"}, {Title: "ACTIVE"}, {Title: "FOLDER"},
+	{Title: "TURNS", Numeric: true, Optional: true}, {Title: "CALLS", Numeric: true, Optional: true},
+	{Title: "ERRORS", Numeric: true}, {Title: "TOKENS", Numeric: true}, {Title: "SUBJECT", Elastic: true},
+}
+
 func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time) {
-	var head []term.Cell
-	for i, title := range []string{"SESSION", "ACTIVE", "FOLDER", "TURNS", "CALLS", "ERRORS", "TOKENS", "SUBJECT"} {
-		head = append(head, term.Cell{Text: title, Style: term.Dim, Right: i >= 3})
+	ago, folderWidth := term.Ago, 20
+	if out.Width > 0 && out.Width < 110 { // the subject needs the room
+		ago, folderWidth = term.Age, 12
 	}
-	rows := [][]term.Cell{head}
+	var rows []term.Row
 	for _, s := range sessions {
-		failures := term.Cell{Text: strconv.Itoa(s.ToolErrors), Right: true}
+		failures := term.Cell{Text: strconv.Itoa(s.ToolErrors)}
 		if s.ToolErrors > s.BenignErrors {
 			failures.Style = term.Red
 		}
@@ -85,18 +91,18 @@ func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time)
 		if marks := sessionMarks(s); len(marks) > 0 {
 			subject = "[" + strings.Join(marks, ", ") + "] " + subject
 		}
-		rows = append(rows, []term.Cell{
+		rows = append(rows, term.Row{Cells: []term.Cell{
 			{Text: adapter.ShortID(s.ID), Style: term.Cyan},
-			{Text: term.Ago(cmp.Or(s.EndedAt, s.StartedAt, s.CreatedAt), now), Style: term.Dim},
-			{Text: term.Fit(cmp.Or(cwd[strings.LastIndexAny(cwd, `/\`)+1:], term.Unknown), 20), Style: term.Green},
-			{Text: strconv.Itoa(s.HumanTurns), Right: true},
-			{Text: strconv.Itoa(s.ToolCalls), Right: true},
+			{Text: ago(cmp.Or(s.EndedAt, s.StartedAt, s.CreatedAt), now), Style: term.Dim},
+			{Text: term.Fit(cmp.Or(term.Line(cwd[strings.LastIndexAny(cwd, `/\`)+1:]), term.Unknown), folderWidth), Style: term.Green},
+			{Text: strconv.Itoa(s.HumanTurns)},
+			{Text: strconv.Itoa(s.ToolCalls)},
 			failures,
-			{Text: term.Tokens(s.OwnTokens), Right: true},
+			{Text: term.Tokens(s.OwnTokens)},
 			{Text: term.Fit(term.Line(subject), 100)},
-		})
+		}})
 	}
-	out.Table(rows)
+	out.Table("", sessionColumns, rows)
 }
 
 func sessionMarks(s adapter.Session) (marks []string) {

@@ -93,15 +93,15 @@ func (p *page) print(t adapter.Transcript) {
 
 func (p *page) heading(s adapter.Session) {
 	out := p.out
-	out.Printf("%s\n", out.Styled(term.Bold, term.Fit(term.Line(string(cmp.Or(s.Name, s.Subject, s.AgentPath, "Untitled"))), 100)))
+	out.Paragraph("", out.Styled(term.Bold, term.Fit(term.Line(string(cmp.Or(s.Name, s.Subject, s.AgentPath, "Untitled"))), 100)))
 	facts := append([]string{s.ID, string(s.Source), term.Path(string(s.Cwd)), string(s.Branch), strings.Join(s.Models, ", ")}, sessionMarks(s)...)
 	if s.ForkedFromID != "" {
 		facts = append(facts, "forked from "+adapter.ShortID(string(s.ForkedFromID)))
 	} else if s.ParentID != "" {
 		facts = append(facts, "started by "+adapter.ShortID(string(s.ParentID)))
 	}
-	out.Printf("%s\n", out.Styled(term.Dim, joinFacts(facts)))
-	out.Printf("%s\n", out.Styled(term.Dim, joinFacts([]string{
+	out.Paragraph("", out.Styled(term.Dim, joinFacts(facts)))
+	out.Paragraph("", out.Styled(term.Dim, joinFacts([]string{
 		term.Count(s.HumanTurns, "turn"), term.Count(s.ToolCalls, "call"), term.Count(s.ToolErrors, "error"), term.Tokens(s.OwnTokens) + " tokens",
 	})))
 }
@@ -132,12 +132,12 @@ func (p *page) span(span adapter.Span, inherited bool) {
 		p.call(span, "  ")
 	case adapter.TypeSubagent:
 		child := span.Subagent
-		p.out.Printf("  %s\n", p.out.Styled(term.Cyan,
+		p.out.Paragraph("  ", p.out.Styled(term.Cyan,
 			term.Line("↳ subagent "+cmp.Or(child.Path, child.Nickname, child.Kind())+" "+adapter.ShortID(child.ThreadID))))
 	case adapter.TypeCompaction:
 		p.rule("context compacted")
 		if span.Text != "" {
-			p.out.Printf("%s\n", p.out.Styled(term.Dim, term.Indent(term.Text(span.Text), "  ")))
+			p.block("  ", term.Dim, span.Text)
 		}
 	}
 }
@@ -155,7 +155,7 @@ func (p *page) prompt(span adapter.Span, inherited bool) {
 		span.Text = cmp.Or(span.Text, "(encrypted)")
 		p.speech("brief", term.Yellow, span, body)
 	case prompt.Form == adapter.FormSkill && !p.full:
-		p.out.Printf("  %s\n", p.out.Styled(term.Dim, "skill "+term.Line(prompt.Skill)))
+		p.out.Paragraph("  ", p.out.Styled(term.Dim, "skill "+term.Line(prompt.Skill)))
 	case prompt.Form != "" && prompt.Form != adapter.FormSkill:
 		p.speech("you ("+string(prompt.Form)+")", term.Cyan, span, body)
 	case p.full:
@@ -171,7 +171,13 @@ func (p *page) speech(who string, style term.Style, span adapter.Span, body term
 	if span.RolledBack {
 		notes = append(notes, "rolled back")
 	}
-	p.out.Printf("\n%s  %s\n%s\n", p.out.Styled(style, who), p.out.Styled(term.Dim, joinFacts(notes)), p.out.Styled(body, term.Indent(term.Text(span.Text), "  ")))
+	p.out.Printf("\n%s  %s\n", p.out.Styled(style, who), p.out.Styled(term.Dim, joinFacts(notes)))
+	p.block("  ", body, span.Text)
+}
+
+// block prints session text with margin before each line.
+func (p *page) block(margin string, style term.Style, text string) {
+	p.out.Printf("%s\n", p.out.Styled(style, term.Indent(p.out.Wrapped(margin, term.Text(text)), margin)))
 }
 
 // clock returns a local time, with its date if that is not the last one's.
@@ -217,16 +223,16 @@ func (p *page) call(span adapter.Span, indent string) {
 	if !p.full {
 		what = term.Fit(term.Line(what), max(40, cmp.Or(p.out.Width, 120)-len(note)-8))
 	}
-	line := indent + p.out.Styled(mark.Style, mark.Text) + " " + strings.TrimSpace(term.Indent(term.Text(what), indent+"  "))
+	line := strings.TrimSpace(term.Text(what))
 	if note != "" {
 		line += "  " + p.out.Styled(term.Dim, note)
 	}
-	p.out.Printf("%s\n", line)
+	p.out.Paragraph(indent+p.out.Styled(mark.Style, mark.Text)+" ", line)
 	for _, inner := range nested {
 		p.call(inner, indent+"  ")
 	}
 	if strings.TrimSpace(call.Output) != "" && (p.full || call.Outcome.IsError() && !call.Benign) {
-		p.out.Printf("%s\n", p.out.Styled(term.Dim, term.Indent(term.Text(call.Output), indent+"  │ ")))
+		p.block(indent+"  │ ", term.Dim, call.Output)
 	}
 }
 
@@ -234,7 +240,8 @@ func (p *page) turnEnd(turn *adapter.Turn) {
 	switch {
 	case turn == nil:
 	case turn.Outcome == adapter.OutcomeFailed:
-		p.out.Printf("\n%s\n", p.out.Styled(term.Red, "The turn failed: "+term.Line(turn.Error)))
+		p.out.Printf("\n")
+		p.block("", term.Red, "The turn failed: "+term.Line(turn.Error))
 	case turn.Outcome == adapter.OutcomeAborted:
 		p.out.Printf("\n%s\n", p.out.Styled(term.Yellow, "The turn was interrupted."))
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/demo"
 	"github.com/codexd/codexd/index/report"
@@ -33,9 +35,13 @@ func demoViewer(t *testing.T) viewer {
 	return v
 }
 
-func (v viewer) try(args ...string) (string, error) {
+func (v viewer) try(args ...string) (string, error) { return v.tryAt(0, args...) }
+
+// tryAt runs a command as on a terminal of some width.
+func (v viewer) tryAt(width int, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	a := newApp(&stdout, &stderr)
+	a.out.Width = width
 	root := rootCommand(a)
 	root.SetArgs(append([]string{"--codex-home", v.home, "--data-dir", v.data}, args...))
 	err := root.ExecuteContext(v.Context())
@@ -142,6 +148,27 @@ func TestManifestNamesTheSessionToShow(t *testing.T) {
 	manifest := viewed[bundle.Manifest](v, "bundle", child.ID, "--out", copied.home)[0]
 	if got, err := copied.try("show", manifest.Session); !strings.Contains(got, string(child.Subject)) {
 		t.Errorf("the bundle of a subagent shows %q, %v", got, err)
+	}
+}
+
+func TestOutputSuitsEightyColumns(t *testing.T) {
+	v := demoViewer(t)
+	for command, want := range map[string]string{
+		"sessions":         "The cart total is off by one",
+		"search backoff":   "Give up after\n  max_retry_count attempts.",
+		"show last":        "Fix it and get the\n  tests green.",
+		"show last --full": "│ AssertionError",
+		"analyze last":     "high-tool-error-rate",
+	} {
+		out, err := v.tryAt(80, strings.Fields(command)...)
+		if !strings.Contains(out, want) {
+			t.Errorf("codexd %s gave %v, and no %q in:\n%s", command, err, want, out)
+		}
+		for line := range strings.Lines(out) {
+			if ansi.StringWidth(line) > 80 {
+				t.Errorf("codexd %s leaves the terminal to break %q", command, line)
+			}
+		}
 	}
 }
 

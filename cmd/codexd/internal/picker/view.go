@@ -111,7 +111,7 @@ func (m *model) list(l layout) (lines []string) {
 	const maxFolder, roomy = 14, 60
 	ageWidth, folderWidth := 0, 0
 	for _, hit := range hits {
-		ageWidth, folderWidth = max(ageWidth, ansi.StringWidth(age(hit, now))), max(folderWidth, ansi.StringWidth(folder(hit)))
+		ageWidth, folderWidth = max(ageWidth, ansi.StringWidth(term.Age(hit.Time, now))), max(folderWidth, ansi.StringWidth(folder(hit)))
 	}
 	for i := m.top; i < min(len(hits), m.top+l.list); i++ {
 		hit, line, style := hits[i], "  ", term.Plain
@@ -119,7 +119,7 @@ func (m *model) list(l layout) (lines []string) {
 			line, style = m.out.Styled(term.Cyan, "▌ "), term.Bold
 		}
 		if l.listWidth >= roomy {
-			line += pad(m.out.Styled(term.Dim, age(hit, now)), ageWidth) + "  " + pad(m.out.Styled(term.Green, folder(hit)), min(folderWidth, maxFolder)) + "  "
+			line += pad(m.out.Styled(term.Dim, term.Age(hit.Time, now)), ageWidth) + "  " + pad(m.out.Styled(term.Green, folder(hit)), min(folderWidth, maxFolder)) + "  "
 		}
 		line += m.out.Styled(term.Yellow, marks(hit))
 		lines = append(lines, line+m.snippet(hit, style, l.listWidth-ansi.StringWidth(line)))
@@ -139,10 +139,6 @@ func (m *model) whyEmpty() string {
 		return "Nothing found. Tab searches " + string(kinds[(m.kind+1)%len(kinds)]) + "."
 	}
 	return "There are no " + string(kinds[m.kind]) + " yet. Run Codex and come back, or try `codexd --demo`."
-}
-
-func age(hit search.Hit, now time.Time) string {
-	return strings.NewReplacer(" ago", "", "minutes", "min", "minute", "min").Replace(term.Ago(hit.Time, now))
 }
 
 // folder returns the last part of a hit's folder, which may be another system's.
@@ -179,8 +175,7 @@ func (m *model) snippet(hit search.Hit, style term.Style, width int) string {
 
 // pad makes a line exactly width columns wide.
 func pad(line string, width int) string {
-	line = ansi.Truncate(line, width, "…")
-	return line + strings.Repeat(" ", max(0, width-ansi.StringWidth(line)))
+	return term.Pad(ansi.Truncate(line, width, "…"), width)
 }
 
 // fill makes lines exactly height rows high.
@@ -192,6 +187,5 @@ func fill(lines []string, height int) []string {
 
 // wrap makes text safe to show, and breaks it into lines.
 func wrap(text string, width int) []string {
-	text = strings.ReplaceAll(term.Text(strings.TrimSpace(text)), "\t", "  ")
-	return strings.Split(ansi.Wrap(text, max(2, width), ""), "\n")
+	return strings.Split(term.Wrap(term.Text(strings.TrimSpace(text)), max(2, width)), "\n")
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clipperhouse/displaywidth"
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"mvdan.cc/sh/v3/syntax"
@@ -25,6 +24,11 @@ func Ago(t *time.Time, now time.Time) string {
 		return "just now"
 	}
 	return humanize.RelTime(*t, now, "ago", "from now")
+}
+
+// Age is [Ago] for a narrow column.
+func Age(t *time.Time, now time.Time) string {
+	return strings.NewReplacer(" ago", "", "minutes", "min", "minute", "min").Replace(Ago(t, now))
 }
 
 // Tokens abbreviates a count that may be unknown.
@@ -50,56 +54,6 @@ func Path(path string) string {
 		}
 	}
 	return Line(path)
-}
-
-// Fit cuts plain text to a number of columns. A width of 0 or less cuts nothing.
-func Fit(text string, width int) string {
-	if width <= 0 {
-		return text
-	}
-	return displaywidth.TruncateString(text, width, "…")
-}
-
-// Indent puts prefix before each line of text.
-func Indent(text, prefix string) string {
-	return prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+prefix)
-}
-
-// A Cell is one field of a table.
-type Cell struct {
-	Text  string
-	Style Style
-	Right bool // aligned to the right
-}
-
-// Table prints rows in columns. The last is cut to the terminal's width.
-func (p *Printer) Table(rows [][]Cell) {
-	var widths []int
-	for _, row := range rows {
-		for i := range row {
-			if row[i].Text = Line(row[i].Text); i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], displaywidth.String(row[i].Text))
-		}
-	}
-	for _, row := range rows {
-		used := 0
-		for i, cell := range row {
-			padding := strings.Repeat(" ", widths[i]-displaywidth.String(cell.Text))
-			switch {
-			case i == len(row)-1 && p.Width > 0:
-				p.Printf("%s\n", p.Styled(cell.Style, Fit(cell.Text, max(12, p.Width-used))))
-			case i == len(row)-1:
-				p.Printf("%s\n", p.Styled(cell.Style, cell.Text))
-			case cell.Right:
-				p.Printf("%s%s  ", padding, p.Styled(cell.Style, cell.Text))
-			default:
-				p.Printf("%s%s  ", p.Styled(cell.Style, cell.Text), padding)
-			}
-			used += widths[i] + 2
-		}
-	}
 }
 
 // ShellWord returns text as one word of a command that a person may paste.

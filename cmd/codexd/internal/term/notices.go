@@ -13,7 +13,7 @@ const (
 	barWidth = 24
 )
 
-// Notices writes to standard error: one line for each notice, and on a terminal
+// Notices writes to standard error: each notice once, and on a terminal
 // a progress bar that is gone once anything else is written. It is safe for
 // concurrent use.
 type Notices struct {
@@ -47,17 +47,19 @@ func (a afterBar) Write(data []byte) (int, error) {
 }
 
 // Say writes a notice, unless it has been said.
-func (n *Notices) Say(notice string) { n.say(Dim, notice) }
+func (n *Notices) Say(notice string) { n.say(Dim, n.out.Wrapped("", Line(notice))) }
 
 // Fail writes the error that ends the command.
-func (n *Notices) Fail(err error) { n.say(Red, "codexd: "+strings.ReplaceAll(err.Error(), "\n", "; ")) }
+func (n *Notices) Fail(err error) {
+	n.say(Red, Line("codexd: "+strings.ReplaceAll(err.Error(), "\n", "; ")))
+}
 
 func (n *Notices) say(style Style, text string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.erase(); !n.said[text] {
 		n.said[text] = true
-		n.out.Printf("%s\n", n.out.Styled(style, Line(text)))
+		n.out.Printf("%s\n", n.out.Styled(style, text))
 	}
 	_ = n.out.Flush() // there is nowhere else to complain
 }

@@ -1,0 +1,53 @@
+package term
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// minWidth is the fewest columns that text is wrapped or cut to.
+const minWidth = 14
+
+// Fit cuts text to a number of columns. A width of 0 or less cuts nothing.
+func Fit(text string, width int) string {
+	if width <= 0 {
+		return text
+	}
+	return ansi.Truncate(text, width, "…")
+}
+
+// Pad adds spaces to text until it is width columns wide.
+func Pad(text string, width int) string { return text + padding(text, width) }
+
+func padding(text string, width int) string {
+	return strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
+}
+
+// Indent puts prefix before each line of text.
+func Indent(text, prefix string) string {
+	return prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+prefix)
+}
+
+// Wrap breaks safe text between words, into lines of at most width columns. A
+// word that is longer than a line is broken too.
+func Wrap(text string, width int) string {
+	const unbroken = "\u2011" // ansi.Wrap would split flags and ids at their hyphens
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\t", "    "), "-", unbroken)
+	return strings.ReplaceAll(ansi.Wrap(text, width, ""), unbroken, "-")
+}
+
+// Wrapped returns safe text in lines that fit to the right of margin. In a pipe
+// it stays as it is.
+func (p *Printer) Wrapped(margin, text string) string {
+	if p.Width == 0 {
+		return text
+	}
+	return Wrap(text, max(p.Width-ansi.StringWidth(margin), minWidth))
+}
+
+// Paragraph prints safe text after lead, and wraps it to stay clear of it.
+func (p *Printer) Paragraph(lead, text string) {
+	margin := padding("", ansi.StringWidth(lead))
+	p.Printf("%s%s\n", lead, strings.TrimPrefix(Indent(p.Wrapped(margin, text), margin), margin))
+}
