@@ -8,7 +8,6 @@ import (
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
-	"github.com/codexd/codexd/index/report/bundle"
 )
 
 // viewRoute returns a route that answers from one reading of the store.
@@ -46,20 +45,17 @@ var treeRoute = viewRoute("/v1/tree", func(v *index.View, reference string) (rep
 	return report.TreeOf(session.ID, rows, func(id string) adapter.Transcript { return v.Transcript(v.Session(id)) }), err
 })
 
-// BundleContents returns a session's spans and the files behind them, as of one
-// moment. The findings are left to the caller.
-func (c *Client) BundleContents(ctx context.Context, reference string) (bundle.Contents, error) {
-	contents, err := bundleRoute.ask(ctx, c, reference)
-	contents.Prices = c.Config.Prices
-	return contents, err
+// Sources returns a session's spans and the files behind them, as of one moment.
+func (c *Client) Sources(ctx context.Context, reference string) (report.Sources, error) {
+	return bundleRoute.ask(ctx, c, reference)
 }
 
-var bundleRoute = viewRoute("/v1/bundle", func(v *index.View, reference string) (bundle.Contents, error) {
+var bundleRoute = viewRoute("/v1/bundle", func(v *index.View, reference string) (report.Sources, error) {
 	session, err := v.Resolve(reference)
 	if err != nil {
-		return bundle.Contents{}, err
+		return report.Sources{}, err
 	}
-	return bundle.Contents{Transcript: v.Transcript(session), Rollouts: bundle.RolloutsOf(v, session)}, nil
+	return report.SourcesOf(v, session), nil
 })
 
 // CheckWritable returns an error if path is inside a Codex home, which codexd

@@ -12,10 +12,7 @@ import (
 	"github.com/codexd/codexd/index/report"
 )
 
-var (
-	epoch = adapter.InstantOf(time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC))
-	utc   = report.Display{Zone: time.UTC}
-)
+var epoch = adapter.InstantOf(time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC))
 
 // A script writes a session span by span, a second apart.
 type script struct {

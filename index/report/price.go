@@ -7,11 +7,10 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/wording"
 )
 
-// pricesDate is when the built-in prices were last checked.
-const pricesDate = "2026-12-25"
+// PricesDate is when the built-in prices were last checked.
+const PricesDate = "2026-12-25"
 
 // A Price is US dollars per million tokens. It needs Input and Output.
 type Price struct {
@@ -142,30 +141,4 @@ func (l ledger) spend(prices Prices) Spend {
 		spend.CachedTokens, spend.ReasoningTokens = sum.Cached, sum.Reasoning
 	}
 	return spend
-}
-
-// cost returns the estimate in words. A plus sign marks one that leaves out
-// unpriced tokens.
-func (s Spend) cost() string {
-	if s.CostUSD == nil {
-		return wording.Unknown
-	}
-	text := fmt.Sprintf("$%.2f", *s.CostUSD)
-	if *s.CostUSD > 0 && *s.CostUSD < 0.005 {
-		text = "<$0.01"
-	}
-	if s.UnpricedTokens > 0 {
-		text += "+"
-	}
-	return text
-}
-
-func (s Spend) costRemark() string {
-	switch {
-	case s.UnpricedTokens > 0:
-		return wording.Number(s.UnpricedTokens) + " tokens have no price"
-	case s.CostUSD != nil:
-		return "at API prices"
-	}
-	return ""
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -78,10 +77,6 @@ func ownFacts(t adapter.Transcript) map[string]string {
 	trajectory := report.TrajectoryOf(t)
 	trajectory.Messages = slices.DeleteFunc(trajectory.Messages, func(m report.Message) bool { return m.Inherited })
 	note("trajectory", trajectory)
-
-	var out strings.Builder
-	_ = report.WriteTranscript(&out, t, utc)
-	note("markdown", slices.DeleteFunc(strings.Split(out.String(), "## "), func(part string) bool { return strings.HasPrefix(part, "You (inherited)") }))
 
 	builder := report.NewBuilder(nil)
 	builder.Add(t, nil)

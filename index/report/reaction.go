@@ -25,10 +25,6 @@ type Reaction struct {
 	Cue  adapter.Optional `json:"cue"`
 }
 
-// reactionRule states the heuristic to whoever reads a report.
-const reactionRule = "Marks come from English cue words at the start of a turn, such as “still broken”, " +
-	"“no,” or “thanks”. Frustration outranks correction, and correction praise."
-
 type cue struct {
 	mark  adapter.Optional
 	words *regexp.Regexp

@@ -35,9 +35,6 @@ type Report struct {
 	ToolUse   ToolUse    `json:"tool_use"`
 	Adoption  Adoption   `json:"adoption"`
 	Reactions []Reaction `json:"reactions"`
-
-	// plotted holds the spans of a single session, for its charts.
-	plotted []adapter.Span
 }
 
 // A Builder makes a [Report] from sessions given one at a time, so that no
@@ -112,7 +109,6 @@ func (b *Builder) Report() Report {
 	if len(r.Sessions) == 1 {
 		r.Subject, r.TotalTokens = adapter.Optional(t.Subject), b.first.Session.TotalTokens
 		r.TokenNote = adapter.Optional(explainTokens(b.first, b.first.Own()))
-		r.plotted = b.first.WithContext()
 	}
 	return r
 }

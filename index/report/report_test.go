@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -163,47 +162,4 @@ func TestSeveralSessionsAddOwnTokensOnly(t *testing.T) {
 	same(t, "tokens", []*int64{r.OwnTokens, r.TotalTokens}, []*int64{new(int64(1500)), nil})
 	same(t, "duplicates", r.ToolUse.Duplicates, 0)
 	same(t, "sessions that failed alike", r.ToolUse.Failures[0].Sessions, 2)
-}
-
-func TestSessionTextStaysText(t *testing.T) {
-	const text = "<img src=x> [a](b) |\x1b]0;title\x07\x1b[2J\u202e\"><b>"
-	s := newScript("s").ask(text).run(text, failed, text).run(text, failed, text).spawn("c", text).spend(500, 500).reply(text).ask(text)
-	s.session.Name, s.session.Cwd = text, text
-	r := s.report(report.Finding{Severity: "low", Title: text, Claim: text, Action: text})
-
-	for name, c := range map[string]struct {
-		write     func(io.Writer, report.Display) error
-		escaped   string
-		forbidden []string
-	}{
-		"terminal": {r.WriteText, "<img src=x>", nil},
-		"markdown": {r.WriteMarkdown, `\<img src=x> \[a](b) \|`, []string{" <img", " [a]"}},
-		"html":     {r.WriteHTML, "&lt;img src=x&gt;", []string{"<img", `"><b>`, "<script", "ZgotmplZ", "NaN"}},
-	} {
-		var out strings.Builder
-		if err := c.write(&out, utc); err != nil {
-			t.Fatal(err)
-		}
-		if !strings.Contains(out.String(), c.escaped) {
-			t.Errorf("%s lacks %q", name, c.escaped)
-		}
-		for _, bad := range append(c.forbidden, "\x1b", "\x07", "\u202e") {
-			if strings.Contains(out.String(), bad) {
-				t.Errorf("%s holds %q", name, bad)
-			}
-		}
-	}
-}
-
-func TestMarkdownTranscript(t *testing.T) {
-	s := newScript("s").inherit("old").ask("fix max_retry <now>\n# please").run("cat a.md", ok, "```\nx\n```").reply("ran `a *b`\n`<i>` and\n`open *").compact("old")
-	var out strings.Builder
-	if err := report.WriteTranscript(&out, s.transcript(), utc); err != nil {
-		t.Fatal(err)
-	}
-	same(t, "blocks", strings.Split(strings.TrimSpace(out.String()), "\n\n")[2:], []string{
-		"## You (inherited)", "old", "## You", "fix max_retry \\<now>  \n\\# please",
-		"## Codex", "**shell**: ok", "```text\ncat a.md\n```", "````text\n```\nx\n```\n````",
-		"ran `a *b`  \n\\`\\<i>\\` and  \n\\`open \\*", "*Context compacted.*",
-	})
 }

@@ -44,6 +44,7 @@ type Stats struct {
 // A Group is the work that shares a key, which is null where it is unknown.
 type Group struct {
 	Key          adapter.Optional `json:"key"`
+	Name         string           `json:"name,omitempty"`    // of a session
 	Subject      string           `json:"subject,omitempty"` // of a session
 	Sessions     int              `json:"sessions"`
 	ToolCalls    int              `json:"tool_calls"`
@@ -161,7 +162,7 @@ func (s *sums) stats() Stats {
 		case ByRepo:
 			group.Key = group.repo
 		case BySession:
-			group.Subject = titleOf(*group.last)
+			group.Name, group.Subject = string(group.last.Name), string(cmp.Or(group.last.Subject, group.last.AgentPath))
 		}
 		stats.Groups = append(stats.Groups, group.Group)
 	}
@@ -192,3 +193,6 @@ func (s Stats) Top(n int) Stats {
 	}
 	return s
 }
+
+// orZero is for ordering only. A figure shown stays unknown.
+func orZero(n *int64) int64 { return *cmp.Or(n, new(int64)) }

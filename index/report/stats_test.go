@@ -3,7 +3,6 @@ package report_test
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata"
@@ -143,19 +142,5 @@ func TestCost(t *testing.T) {
 	same(t, "costs", costs, map[adapter.Optional]*float64{
 		"gpt-5.5": new(9.0), "gpt-5.5-2026-04-23": new(9.0), "gpt-5.5-turbo": nil, "gpt-5.4": new(0.0), "mine": new(4.0),
 	})
-
-	now := epoch.Time()
-	stats.Limits = []report.Limit{
-		{WindowMinutes: 300, UsedPercent: 93, ResetsAt: new(now.Add(90 * time.Minute))},
-		{WindowMinutes: 10080, UsedPercent: 12, ResetsAt: &now},
-	}
-	var out strings.Builder
-	if err := stats.WriteText(&out, utc, now); err != nil {
-		t.Fatal(err)
-	}
-	for _, want := range []string{"$22.00+", "3,100,000 tokens are from models with no price", "5 hours", "in 1h 30m", "has reset since"} {
-		if !strings.Contains(out.String(), want) {
-			t.Errorf("%q is not in:\n%s", want, &out)
-		}
-	}
+	same(t, "total", []any{*stats.Total.CostUSD, stats.Total.UnpricedTokens}, []any{22.0, int64(3_100_000)})
 }

@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/wording"
 )
 
 // explainTokens says why Codex's counter and the session's own spend differ.
@@ -32,7 +34,7 @@ func explainTokens(t adapter.Transcript, own []adapter.Span) string {
 		if t.Session.ForkedFromID != "" {
 			cause = "a fork's counter starts from its parent's"
 		}
-		return fmt.Sprintf("The counter is %s higher: %s.", wording.Number(gap), cause)
+		return fmt.Sprintf("The counter is %s higher: %s.", humanize.Comma(gap), cause)
 	}
 
 	var causes []string
@@ -47,7 +49,7 @@ func explainTokens(t adapter.Transcript, own []adapter.Span) string {
 	if len(causes) == 0 {
 		causes = append(causes, "Codex has not written it since the last response, as in a running or killed turn")
 	}
-	return fmt.Sprintf("The counter is %s lower: %s.", wording.Number(-gap), wording.List(causes))
+	return fmt.Sprintf("The counter is %s lower: %s.", humanize.Comma(-gap), strings.Join(causes, ", and "))
 }
 
 // counterRestarted reports whether some later turn's counter holds nothing but

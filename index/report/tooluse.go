@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index/report/internal/wording"
 )
@@ -133,7 +135,7 @@ func (s step) summary() string {
 	if len(s.nested) == 1 {
 		return wording.Call(s.nested[0].Call)
 	}
-	return wording.Call(s.nested[0].Call) + ", and " + wording.Count(len(s.nested)-1, "more call")
+	return wording.Call(s.nested[0].Call) + ", and " + english.Plural(len(s.nested)-1, "more call", "")
 }
 
 func (s step) ref() CallRef { return CallRef{s.Session, s.ID(), s.Call.Name, s.summary()} }

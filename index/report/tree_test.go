@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/codexd/codexd/adapter"
@@ -31,18 +30,6 @@ func TestTreeHoldsTheWholeFamily(t *testing.T) {
 	nodes := treeOf("scan", root.transcript(), scan.transcript(), fork.transcript(), newScript("stranger").transcript())
 	same(t, "family", kinship(nodes), []string{"parent root of ", "scan subagent of parent", "twin fork of parent", "lost subagent of parent"})
 	same(t, "roll-up", nodes[0].Rollup, report.Rollup{Sessions: 4, Missing: 1, ToolCalls: 3, OwnTokens: new(int64(1500)), ElapsedMS: new(int64(6000))})
-
-	var out strings.Builder
-	if err := (report.Tree{Session: "scan", Nodes: nodes}).WriteText(&out, utc); err != nil {
-		t.Fatal(err)
-	}
-	same(t, "drawing", strings.Split(out.String(), "\n")[:5], []string{
-		"  session  thread                   calls  tokens  time  Σ calls  Σ tokens",
-		"  parent   plan                         2   1,000  6.0s        3     1,500",
-		"› scan     ├─ /root/scan                1     300  3.0s",
-		"  twin     ├─ fork: again               0     200  2.0s",
-		"  lost     └─ (no file) /root/lost      –       –   0ms",
-	})
 }
 
 func TestTreeJoinsForksOfAMissingParent(t *testing.T) {

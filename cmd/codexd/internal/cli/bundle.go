@@ -6,9 +6,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/codexd/codexd/cmd/codexd/internal/bundle"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
-	"github.com/codexd/codexd/index/report/bundle"
 )
 
 func bundleCommand(a *app) *cobra.Command {
@@ -29,7 +29,8 @@ a manifest of checksums. Nothing in it is masked. With --json, print the manifes
 		if err := client.Config.CheckWritable(dir); err != nil {
 			return err
 		}
-		contents, err := client.BundleContents(cmd.Context(), args[0])
+		sources, err := client.Sources(cmd.Context(), args[0])
+		contents := bundle.Contents{Sources: sources, Prices: client.Config.Prices}
 		if err == nil {
 			contents.Findings, err = findingsOf(cmd.Context(), client.Analyzer(), contents.Transcript)
 		}

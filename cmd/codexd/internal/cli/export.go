@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
@@ -111,7 +113,7 @@ func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(
 	case e.format == "markdown" && e.json:
 		err = errors.New("--format markdown is not JSON; leave out --json, or use --format trajectory")
 	case e.format == "markdown":
-		write = func(t adapter.Transcript) error { return report.WriteTranscript(e.out, t, e.display()) }
+		write = func(t adapter.Transcript) error { return layout.WriteTranscript(e.out, t, time.Local) }
 	default:
 		err = fmt.Errorf("--format cannot be %q; use spans, otlp, trajectory, evidence or markdown", e.format)
 	}

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
@@ -57,13 +57,13 @@ last unless named, or in all that the filters select.`,
 		if err != nil {
 			return err
 		}
-		return write(r, a.out, a.display())
+		return write(r)
 	})
 	return cmd
 }
 
 // reportWriter returns the one format that the flags ask for.
-func (a *app) reportWriter(format string, markdown, html bool) (func(report.Report, io.Writer, report.Display) error, error) {
+func (a *app) reportWriter(format string, markdown, html bool) (func(layout.Report) error, error) {
 	for name, asked := range map[string]bool{"markdown": markdown, "html": html, "json": a.json} {
 		if asked && format != "" && format != name {
 			return nil, errors.New("give only one of --format, --markdown, --html and --json")
@@ -73,33 +73,36 @@ func (a *app) reportWriter(format string, markdown, html bool) (func(report.Repo
 	}
 	switch cmp.Or(format, "text") {
 	case "text":
-		return report.Report.WriteText, nil
+		return func(r layout.Report) error { r.Print(a.out); return nil }, nil
 	case "markdown":
-		return report.Report.WriteMarkdown, nil
+		return func(r layout.Report) error { return r.WriteMarkdown(a.out) }, nil
 	case "html":
-		return report.Report.WriteHTML, nil
+		return func(r layout.Report) error { return r.WriteHTML(a.out) }, nil
 	case "json":
-		return func(r report.Report, _ io.Writer, _ report.Display) error { return a.out.JSON(r) }, nil
+		return func(r layout.Report) error { return a.out.JSON(r.Report) }, nil
 	}
 	return nil, fmt.Errorf("--format cannot be %q; use text, markdown or html", format)
 }
 
-func buildReport(ctx context.Context, client *daemon.Client, references []string, redact bool) (report.Report, error) {
+func buildReport(ctx context.Context, client *daemon.Client, references []string, redact bool) (layout.Report, error) {
+	r := layout.Report{Zone: time.Local}
 	builder, analyzer := report.NewBuilder(client.Config.Prices), client.Analyzer()
 	for transcript, err := range client.Transcripts(ctx, references) {
 		if err != nil {
-			return report.Report{}, err
+			return r, err
 		}
 		findings, err := findingsOf(ctx, analyzer, transcript)
 		if err != nil {
-			return report.Report{}, err
+			return r, err
 		}
 		if redact {
 			transcript = report.Redact(transcript)
 		}
 		builder.Add(transcript, findings)
+		r.Transcript = transcript
 	}
-	return builder.Report(), nil
+	r.Report = builder.Report()
+	return r, nil
 }
 
 // findingsOf returns what the live rules say of a session.
@@ -113,9 +116,4 @@ func findingsOf(ctx context.Context, analyzer *daemon.Analyzer, t adapter.Transc
 		})
 	}
 	return findings, err
-}
-
-// display returns how views are laid out on standard output.
-func (a *app) display() report.Display {
-	return report.Display{Zone: time.Local, Width: a.out.Width, Color: a.out.Colour}
 }

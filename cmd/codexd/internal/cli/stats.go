@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index/report"
 )
@@ -50,7 +51,7 @@ func statsCommand(a *app) *cobra.Command {
 		case a.json:
 			return printJSON(a.out, stats.Groups)
 		default:
-			return stats.WriteText(a.out, a.display(), time.Now())
+			layout.PrintStats(a.out, stats, time.Now())
 		}
 		return nil
 	})

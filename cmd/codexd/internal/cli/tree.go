@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
 	"github.com/codexd/codexd/daemon"
 )
 
@@ -20,7 +21,8 @@ func treeCommand(a *app) *cobra.Command {
 			case a.json:
 				return printJSON(a.out, tree.Nodes)
 			}
-			return tree.WriteText(a.out, a.display())
+			layout.PrintTree(a.out, tree)
+			return nil
 		}),
 	}
 }

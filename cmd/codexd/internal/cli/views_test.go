@@ -16,9 +16,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/bundle"
 	"github.com/codexd/codexd/cmd/codexd/internal/demo"
 	"github.com/codexd/codexd/index/report"
-	"github.com/codexd/codexd/index/report/bundle"
 )
 
 // A viewer runs commands on one home, in this process.
@@ -154,11 +154,13 @@ func TestManifestNamesTheSessionToShow(t *testing.T) {
 func TestOutputSuitsEightyColumns(t *testing.T) {
 	v := demoViewer(t)
 	for command, want := range map[string]string{
-		"sessions":         "The cart total is off by one",
-		"search backoff":   "Give up after\n  max_retry_count attempts.",
-		"show last":        "Fix it and get the\n  tests green.",
-		"show last --full": "│ AssertionError",
-		"analyze last":     "high-tool-error-rate",
+		"stats --by session": "Webhook retries",
+		"report":             "Findings",
+		"sessions":           "The cart total is off by one",
+		"search backoff":     "Give up after\n  max_retry_count attempts.",
+		"show last":          "Fix it and get the\n  tests green.",
+		"show last --full":   "│ AssertionError",
+		"analyze last":       "high-tool-error-rate",
 	} {
 		out, err := v.tryAt(80, strings.Fields(command)...)
 		if !strings.Contains(out, want) {

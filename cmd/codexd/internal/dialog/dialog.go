@@ -86,11 +86,16 @@ func roleOf(span adapter.Span) Role {
 	return ""
 }
 
-func callText(call *adapter.Call) string {
-	text := cmp.Or(call.Command, call.Name+" "+call.Input)
+// Action says what a call did: the files it patched, its command, or its input.
+func Action(call *adapter.Call) string {
 	if len(call.Files) > 0 {
-		text = "apply_patch " + strings.Join(call.Files, " ")
+		return "apply_patch " + strings.Join(call.Files, " ")
 	}
+	return cmp.Or(call.Command, call.Name+" "+call.Input)
+}
+
+func callText(call *adapter.Call) string {
+	text := Action(call)
 	if call.Outcome.IsError() && call.Output != "" {
 		text += "\n" + call.Output
 	}

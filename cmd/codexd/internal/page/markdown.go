@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
 )
 
 // WriteMarkdown writes d to w as GitHub-flavoured Markdown.
@@ -70,7 +72,7 @@ func markdownTable(t *Table) string {
 // Inline returns text on one line, escaped so that Markdown shows it as it is.
 // A plain word or command between backticks stays code.
 func Inline(text string) string {
-	text = strings.TrimSpace(flat(text))
+	text = strings.TrimSpace(term.Flat(text))
 	parts := strings.Split(text, "`")
 	for i, part := range parts {
 		switch {
@@ -104,7 +106,7 @@ func escape(text string) string {
 // Prose returns text as escaped paragraphs that keep their line breaks, or as
 // a code block if its layout matters.
 func Prose(text string) string {
-	text = strings.TrimSpace(Clean(text))
+	text = strings.TrimSpace(term.Text(text))
 	if strings.Contains(text, "```") || strings.Contains(text, "\n  ") || strings.Contains(text, "\n\t") {
 		return Fenced(text)
 	}
@@ -119,7 +121,7 @@ func Prose(text string) string {
 
 // Fenced returns text in a code block that nothing in it can close.
 func Fenced(text string) string {
-	text = strings.TrimRight(Clean(text), "\n")
+	text = strings.TrimRight(term.Text(text), "\n")
 	if text == "" {
 		return ""
 	}

@@ -5,12 +5,7 @@
 // terminal command.
 package page
 
-import (
-	"strings"
-	"unicode"
-
-	"github.com/charmbracelet/x/ansi"
-)
+import "github.com/codexd/codexd/cmd/codexd/internal/term"
 
 // A Document is a titled list of sections.
 type Document struct {
@@ -57,15 +52,8 @@ type Item struct {
 
 // A Table has a cell for each column in every row.
 type Table struct {
-	Columns []Column
+	Columns []term.Column
 	Rows    []Row
-}
-
-// A Column is left-aligned unless it is numeric. One that holds session text
-// is elastic: a terminal cuts it to fit.
-type Column struct {
-	Title            string
-	Numeric, Elastic bool
 }
 
 // A Row may end in a bar.
@@ -84,23 +72,4 @@ type Segment struct {
 // textual reports whether s has anything to show without charts.
 func (s Section) textual() bool {
 	return len(s.Facts) > 0 || s.Table != nil || len(s.Items) > 0 || s.Note != ""
-}
-
-// Clean removes escape sequences and control characters from text, but for
-// tabs and line breaks. Those that reorder text go too.
-func Clean(text string) string {
-	if text = strings.ToValidUTF8(text, "\uFFFD"); strings.ContainsRune(text, ansi.ESC) {
-		text = ansi.Strip(text)
-	}
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, text)
-}
-
-// flat returns clean text on one line.
-func flat(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(Clean(text), "\n", " "), "\t", " ")
 }

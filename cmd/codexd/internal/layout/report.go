@@ -1,4 +1,4 @@
-package report
+package layout
 
 import (
 	"cmp"
@@ -9,34 +9,29 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/page"
-	"github.com/codexd/codexd/index/report/internal/wording"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index/report"
 )
 
-// A Display says how a view is shown to a person.
-type Display struct {
+// A Report is a report with what else it takes to show it.
+type Report struct {
+	report.Report
 	Zone *time.Location
-	// Width and Color apply to terminal text. A width of 0 has no limit.
-	Width int
-	Color bool
+	// Transcript is drawn in the charts, if the report is of that session alone.
+	Transcript adapter.Transcript
 }
 
-func (d Display) write(w io.Writer, document page.Document) error {
-	return page.Terminal{Width: d.Width, Color: d.Color}.Write(w, document)
-}
-
-// WriteText writes the report for a terminal.
-func (r Report) WriteText(w io.Writer, d Display) error { return d.write(w, r.document(d.Zone)) }
+// Print prints the report for a terminal.
+func (r Report) Print(out *term.Printer) { page.Print(out, r.document()) }
 
 // WriteMarkdown writes the report as Markdown.
-func (r Report) WriteMarkdown(w io.Writer, d Display) error {
-	return page.WriteMarkdown(w, r.document(d.Zone))
-}
+func (r Report) WriteMarkdown(w io.Writer) error { return page.WriteMarkdown(w, r.document()) }
 
 // WriteHTML writes the report, with charts, as one self-contained page.
-func (r Report) WriteHTML(w io.Writer, d Display) error {
-	document := r.document(d.Zone)
-	if charts := r.charts(d.Zone); len(charts) > 0 {
+func (r Report) WriteHTML(w io.Writer) error {
+	document := r.document()
+	if charts := r.charts(); len(charts) > 0 {
 		document.Sections = slices.Insert(document.Sections, 0, page.Section{Title: "Timeline", Charts: charts})
 	}
 	return page.WriteHTML(w, document)
@@ -50,75 +45,52 @@ func firstOf[T any](entries []T) ([]T, string) {
 	if len(entries) <= shown {
 		return entries, ""
 	}
-	return entries[:shown], fmt.Sprintf("And %s more; --json has them all. ", wording.Number(len(entries)-shown))
+	return entries[:shown], fmt.Sprintf("And %s more; --json has them all. ", term.Number(len(entries)-shown))
 }
 
-func (r Report) document(zone *time.Location) page.Document {
+func (r Report) document() page.Document {
 	d := page.Document{
-		Title:    wording.Count(len(r.Sessions), "session"),
-		Subtitle: wording.Time(r.StartedAt, zone) + " to " + wording.Time(r.EndedAt, zone),
+		Title:    term.Count(len(r.Sessions), "session"),
+		Subtitle: term.Time(r.StartedAt, r.Zone) + " to " + term.Time(r.EndedAt, r.Zone),
 		Figures:  r.figures(),
 	}
 	if r.StartedAt == nil {
 		d.Subtitle = ""
 	}
 	if len(r.Sessions) == 1 {
-		d.Title, d.Subtitle = titleOf(r.Sessions[0]), particulars(r.Sessions[0], zone)
+		d.Title, d.Subtitle = titleOf(r.Sessions[0]), particulars(r.Sessions[0], r.Zone)
 	}
 	d.Sections = slices.Concat([]page.Section{r.findingSection()}, r.toolSections(),
 		[]page.Section{r.tokenSection()}, r.adoptionSection(), r.reactionSection(), r.sessionSection())
 	return d
 }
 
-// titleOf returns what a session was about. A fork may bear its parent's name,
-// so an own turn comes first.
-func titleOf(s adapter.Session) string {
-	return wording.Line(string(cmp.Or(s.Subject, s.AgentPath, s.Name, "(nothing asked)")))
-}
-
-// particulars returns what is known of where and when a session ran.
-func particulars(s adapter.Session, zone *time.Location) string {
-	parts := []string{s.ID, string(s.Name), string(s.Cwd), string(s.Branch), strings.Join(s.Models, ", ")}
-	if start := began(s); !start.IsZero() {
-		parts = append(parts, wording.Time(&start, zone))
-	}
-	if s.Child && s.ParentID != "" {
-		parts = append(parts, string(s.Source)+" of "+adapter.ShortID(string(s.ParentID)))
-	} else if s.ForkedFromID != "" {
-		parts = append(parts, "fork of "+adapter.ShortID(string(s.ForkedFromID)))
-	}
-	if s.BoundaryUnknown {
-		parts = append(parts, "without the parent's file, own work cannot be told from copied history")
-	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
-}
-
 func (r Report) figures() []page.Fact {
-	duration := page.Fact{Label: "Duration", Value: wording.Duration(r.DurationMS)}
+	duration := page.Fact{Label: "Duration", Value: term.Duration(r.DurationMS)}
 	if r.WorkingMS != nil {
-		duration.Remark = wording.Duration(r.WorkingMS) + " in turns"
+		duration.Remark = term.Duration(r.WorkingMS) + " in turns"
 	}
-	calls := page.Fact{Label: "Tool calls", Value: wording.Number(r.ToolCalls)}
+	calls := page.Fact{Label: "Tool calls", Value: term.Number(r.ToolCalls)}
 	if r.ToolCalls > 0 {
-		calls.Remark = wording.Count(r.ToolErrors, "error") + ", " + wording.Percent(r.ToolErrorRate)
+		calls.Remark = term.Count(r.ToolErrors, "error") + ", " + term.Percent(r.ToolErrorRate)
 	}
-	tokens := page.Fact{Label: "Own tokens", Value: wording.Known(r.OwnTokens)}
+	tokens := page.Fact{Label: "Own tokens", Value: term.Known(r.OwnTokens)}
 	if r.OwnTokens != nil {
-		tokens.Remark = wording.Known(r.OutputTokens) + " of them output"
+		tokens.Remark = term.Known(r.OutputTokens) + " of them output"
 	}
 	return []page.Fact{
 		duration,
-		{Label: "Human turns", Value: wording.Number(r.HumanTurns), Remark: wording.Count(r.Responses, "model response")},
+		{Label: "Human turns", Value: term.Number(r.HumanTurns), Remark: term.Count(r.Responses, "model response")},
 		calls, tokens,
-		{Label: "Estimated cost", Value: r.cost(), Remark: r.costRemark()},
+		{Label: "Estimated cost", Value: cost(r.Spend), Remark: costRemark(r.Spend)},
 	}
 }
 
 func (r Report) findingSection() page.Section {
 	findings := slices.Clone(r.Findings)
 	tones := map[string]page.Tone{"high": page.Bad, "medium": page.Warn, "low": page.Muted}
-	rank := func(f Finding) int { return slices.Index([]string{"low", "medium", "high"}, f.Severity) }
-	slices.SortStableFunc(findings, func(a, b Finding) int { return rank(b) - rank(a) })
+	rank := func(f report.Finding) int { return slices.Index([]string{"low", "medium", "high"}, f.Severity) }
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return rank(b) - rank(a) })
 	section := page.Section{Title: "Findings"}
 	if findings, section.Note = firstOf(findings); len(findings) == 0 {
 		section.Note = "No rule found anything."
@@ -141,13 +113,13 @@ func (r Report) located(session string, details ...page.Fact) []page.Fact {
 }
 
 func (r Report) tokenSection() page.Section {
-	section := page.Section{Title: "Tokens", Note: string(r.TokenNote), Facts: []page.Fact{{Label: "Own", Value: wording.Known(r.OwnTokens)}}}
+	section := page.Section{Title: "Tokens", Note: string(r.TokenNote), Facts: []page.Fact{{Label: "Own", Value: term.Known(r.OwnTokens)}}}
 	if r.OwnTokens != nil {
 		section.Facts[0].Remark = fmt.Sprintf("input %s with %s cached; output %s with %s reasoning",
-			wording.Known(r.InputTokens), wording.Known(r.CachedTokens), wording.Known(r.OutputTokens), wording.Known(r.ReasoningTokens))
+			term.Known(r.InputTokens), term.Known(r.CachedTokens), term.Known(r.OutputTokens), term.Known(r.ReasoningTokens))
 	}
 	if len(r.Sessions) == 1 {
-		section.Facts = append(section.Facts, page.Fact{Label: "Codex's counter", Value: wording.Known(r.TotalTokens)})
+		section.Facts = append(section.Facts, page.Fact{Label: "Codex's counter", Value: term.Known(r.TotalTokens)})
 	} else {
 		section.Note = "Codex's own counters are not added up: a fork's starts from its parent's."
 	}
@@ -156,7 +128,7 @@ func (r Report) tokenSection() page.Section {
 
 func (r Report) adoptionSection() []page.Section {
 	section := page.Section{Title: "Adoption"}
-	add := func(label string, uses []Use) {
+	add := func(label string, uses []report.Use) {
 		var parts []string
 		for _, use := range uses {
 			parts = append(parts, fmt.Sprintf("%s ×%d", use.Name, use.Count))
@@ -168,6 +140,10 @@ func (r Report) adoptionSection() []page.Section {
 	return []page.Section{section}
 }
 
+// reactionRule states the heuristic to whoever reads a report.
+const reactionRule = "Marks come from English cue words at the start of a turn, such as “still broken”, " +
+	"“no,” or “thanks”. Frustration outranks correction, and correction praise."
+
 func (r Report) reactionSection() []page.Section {
 	if len(r.Reactions) == 0 {
 		return nil
@@ -178,11 +154,11 @@ func (r Report) reactionSection() []page.Section {
 	}
 	reactions := r.Reactions
 	if len(reactions) > shown {
-		reactions = slices.DeleteFunc(slices.Clone(reactions), func(x Reaction) bool { return x.Mark == "" })
+		reactions = slices.DeleteFunc(slices.Clone(reactions), func(x report.Reaction) bool { return x.Mark == "" })
 	}
 	reactions, more := firstOf(reactions)
 	section := page.Section{Title: "Reactions", Note: more + reactionRule, Facts: []page.Fact{{
-		Label: "Turns after a reply", Value: wording.Number(len(r.Reactions)),
+		Label: "Turns after a reply", Value: term.Number(len(r.Reactions)),
 		Remark: fmt.Sprintf("correction %d, frustration %d, praise %d", marks["correction"], marks["frustration"], marks["praise"]),
 	}}}
 	tones := map[adapter.Optional]page.Tone{"frustration": page.Bad, "correction": page.Warn, "praise": page.Good, "": page.Muted}
@@ -206,27 +182,11 @@ func (r Report) sessionSection() []page.Section {
 	slices.SortStableFunc(sessions, func(a, b adapter.Session) int { return cmp.Compare(orZero(b.OwnTokens), orZero(a.OwnTokens)) })
 	sessions, more := firstOf(sessions)
 	table := &page.Table{Columns: slices.Concat(
-		[]page.Column{{Title: "session"}, {Title: "subject", Elastic: true}}, numeric("calls", "errors", "own tokens"))}
+		[]term.Column{{Title: "session"}, {Title: "subject", Elastic: true}}, numeric("calls", "errors", "own tokens"))}
 	for _, s := range sessions {
 		table.Rows = append(table.Rows, page.Row{Cells: []string{
-			adapter.ShortID(s.ID), titleOf(s), wording.Number(s.ToolCalls), wording.Number(s.ToolErrors), wording.Known(s.OwnTokens),
+			adapter.ShortID(s.ID), titleOf(s), term.Number(s.ToolCalls), term.Number(s.ToolErrors), term.Known(s.OwnTokens),
 		}})
 	}
 	return []page.Section{{Title: "Largest sessions", Table: table, Note: more}}
-}
-
-func numeric(titles ...string) []page.Column {
-	var columns []page.Column
-	for _, title := range titles {
-		columns = append(columns, page.Column{Title: title, Numeric: true})
-	}
-	return columns
-}
-
-// orZero is for ordering and for drawing bars. A figure shown stays unknown.
-func orZero(n *int64) int64 {
-	if n == nil {
-		return 0
-	}
-	return *n
 }

@@ -1,12 +1,13 @@
-package report
+package layout
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/page"
-	"github.com/codexd/codexd/index/report/internal/wording"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index/report"
 )
 
 func (r Report) toolSections() []page.Section {
@@ -21,11 +22,11 @@ func (r Report) toolSections() []page.Section {
 
 	slow := r.callTable("time", "outcome")
 	for _, call := range use.Slowest {
-		r.addCallRow(slow, call.CallRef, wording.Duration(&call.DurationMS), string(call.Outcome))
+		r.addCallRow(slow, call.CallRef, term.Duration(&call.DurationMS), string(call.Outcome))
 	}
 	repeated := r.callTable("runs", "errors")
 	for _, call := range use.Repeated {
-		r.addCallRow(repeated, call.CallRef, wording.Number(call.Runs), wording.Number(call.Errors))
+		r.addCallRow(repeated, call.CallRef, term.Number(call.Runs), term.Number(call.Errors))
 	}
 	return append(sections, slices.DeleteFunc(
 		[]page.Section{{Title: "Slowest calls", Table: slow}, {Title: "Most repeated calls", Table: repeated}},
@@ -37,19 +38,19 @@ func (r Report) outcomeSection() page.Section {
 	section := page.Section{
 		Title: "Tool use",
 		Facts: []page.Fact{
-			{Label: "Errors", Value: wording.Percent(r.ToolErrorRate), Remark: wording.Count(r.ToolErrors, "call") + ", " + wording.Number(r.BenignErrors) + " of them benign"},
-			{Label: "Duplicates", Value: wording.Percent(use.DuplicateRate), Remark: wording.Count(use.Duplicates, "call") + " equal to an earlier one"},
-			{Label: "Retries", Value: wording.Percent(use.RetryRate), Remark: wording.Count(use.Retries, "call") + " equal to one that had failed"},
+			{Label: "Errors", Value: term.Percent(r.ToolErrorRate), Remark: term.Count(r.ToolErrors, "call") + ", " + term.Number(r.BenignErrors) + " of them benign"},
+			{Label: "Duplicates", Value: term.Percent(use.DuplicateRate), Remark: term.Count(use.Duplicates, "call") + " equal to an earlier one"},
+			{Label: "Retries", Value: term.Percent(use.RetryRate), Remark: term.Count(use.Retries, "call") + " equal to one that had failed"},
 			{Label: "Loops", Value: fmt.Sprintf("%d stuck, %d failing", use.StuckLoops, use.FailingLoops)},
 		},
-		Table: &page.Table{Columns: slices.Concat([]page.Column{{Title: "tool", Elastic: true}}, numeric("calls", "errors", "benign", "unsettled"))},
+		Table: &page.Table{Columns: slices.Concat([]term.Column{{Title: "tool", Elastic: true}}, numeric("calls", "errors", "benign", "unsettled"))},
 	}
 	most := float64(use.Tools[0].Calls)
-	var tools []ToolCount
+	var tools []report.ToolCount
 	tools, section.Note = firstOf(use.Tools)
 	for _, t := range tools {
 		section.Table.Rows = append(section.Table.Rows, page.Row{
-			Cells: []string{t.Name, wording.Number(t.Calls), wording.Number(t.Errors), wording.Number(t.BenignErrors), wording.Number(t.Unsettled)},
+			Cells: []string{t.Name, term.Number(t.Calls), term.Number(t.Errors), term.Number(t.BenignErrors), term.Number(t.Unsettled)},
 			Bar: []page.Segment{
 				{Share: float64(t.Calls-t.Errors-t.Unsettled) / most, Tone: page.Good},
 				{Share: float64(t.Errors-t.BenignErrors) / most, Tone: page.Bad},
@@ -67,22 +68,22 @@ func (r Report) failureSection() page.Section {
 	for _, f := range failures {
 		details := r.located(f.First.SessionID, page.Fact{Label: "first", Value: f.First.Summary})
 		if f.Sessions > 1 {
-			details[len(details)-1].Value += " and " + wording.Count(f.Sessions-1, "other")
+			details[len(details)-1].Value += " and " + term.Count(f.Sessions-1, "other")
 		}
-		section.Items = append(section.Items, page.Item{Tag: "×" + wording.Number(f.Count), Tone: page.Bad, Headline: f.Message, Details: details})
+		section.Items = append(section.Items, page.Item{Tag: "×" + term.Number(f.Count), Tone: page.Bad, Headline: f.Message, Details: details})
 	}
 	return section
 }
 
 func (r Report) callTable(figures ...string) *page.Table {
-	table := &page.Table{Columns: append(numeric(figures...), page.Column{Title: "call", Elastic: true})}
+	table := &page.Table{Columns: append(numeric(figures...), term.Column{Title: "call", Elastic: true})}
 	if len(r.Sessions) > 1 {
-		table.Columns = append(table.Columns, page.Column{Title: "session"})
+		table.Columns = append(table.Columns, term.Column{Title: "session"})
 	}
 	return table
 }
 
-func (r Report) addCallRow(table *page.Table, call CallRef, figures ...string) {
+func (r Report) addCallRow(table *page.Table, call report.CallRef, figures ...string) {
 	cells := slices.Concat(figures, []string{call.Summary})
 	if len(r.Sessions) > 1 {
 		cells = append(cells, adapter.ShortID(call.SessionID))

@@ -1,4 +1,4 @@
-package report
+package layout
 
 import (
 	"cmp"
@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/page"
-	"github.com/codexd/codexd/index/report/internal/wording"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
 )
 
 // A stretch is a span of time.
@@ -79,7 +79,7 @@ func (a timeAxis) pauses() []page.Tick {
 	var ticks []page.Tick
 	for i := 1; i < len(a.busy) && len(a.busy) <= 40; i++ {
 		idle := int64(a.busy[i].from - a.busy[i-1].to)
-		ticks = append(ticks, page.Tick{At: (a.offsets[i] - a.pause/2) / a.length, Label: "idle for " + wording.Duration(&idle)})
+		ticks = append(ticks, page.Tick{At: (a.offsets[i] - a.pause/2) / a.length, Label: "idle for " + term.Duration(&idle)})
 	}
 	return ticks
 }

@@ -1,20 +1,24 @@
-package report
+package layout
 
 import (
 	"cmp"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/index/report"
 )
 
 // WriteTranscript writes the conversation in t as Markdown. It reads context
 // for an ancestor's asks, which it sets apart, and to mark compactions.
-func WriteTranscript(w io.Writer, t adapter.Transcript, d Display) error {
-	blocks := []string{"# " + page.Inline(titleOf(t.Session)), page.Inline(particulars(t.Session, d.Zone))}
-	for _, s := range ancestorAsks(t) {
-		blocks = append(blocks, "## "+speaker(s)+" (inherited)", page.Prose(s.Text))
+func WriteTranscript(w io.Writer, t adapter.Transcript, zone *time.Location) error {
+	blocks := []string{"# " + page.Inline(titleOf(t.Session)), page.Inline(particulars(t.Session, zone))}
+	for _, m := range report.TrajectoryOf(t).Messages {
+		if m.Inherited {
+			blocks = append(blocks, "## "+asker(m.Actor)+" (inherited)", page.Prose(m.Content))
+		}
 	}
 	var current string
 	for _, s := range t.WithContext() {
@@ -22,7 +26,10 @@ func WriteTranscript(w io.Writer, t adapter.Transcript, d Display) error {
 		if body == nil {
 			continue
 		}
-		heading := "## " + speaker(s)
+		heading := "## Codex"
+		if s.Prompt != nil {
+			heading = "## " + asker(s.Prompt.Actor)
+		}
 		if s.RolledBack {
 			heading += " (rolled back)"
 		}
@@ -34,11 +41,8 @@ func WriteTranscript(w io.Writer, t adapter.Transcript, d Display) error {
 	return page.WriteBlocks(w, blocks)
 }
 
-func speaker(s adapter.Span) string {
-	switch {
-	case s.Prompt == nil:
-		return "Codex"
-	case s.Prompt.Actor == adapter.ActorAgent:
+func asker(actor adapter.Actor) string {
+	if actor == adapter.ActorAgent {
 		return "Another agent"
 	}
 	return "You"

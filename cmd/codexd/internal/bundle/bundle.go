@@ -15,13 +15,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
 	"github.com/codexd/codexd/index/report"
 )
 
-// ManifestName is the file that lists the others. It is written last, so a
+// manifestName is the file that lists the others. It is written last, so a
 // folder that has one is complete.
-const ManifestName = "manifest.json"
+const manifestName = "manifest.json"
 
 // A Manifest says what a bundle holds, and what it lacks.
 type Manifest struct {
@@ -49,10 +49,9 @@ type Absence struct {
 
 // Contents is what a bundle is made from.
 type Contents struct {
-	Transcript adapter.Transcript `json:"transcript"`
-	Rollouts   []Rollout          `json:"rollouts"`
-	Findings   []report.Finding   `json:"-"`
-	Prices     report.Prices      `json:"-"`
+	report.Sources
+	Findings []report.Finding
+	Prices   report.Prices
 }
 
 // Write fills dir, which must be empty or new, with files private to their owner.
@@ -65,21 +64,22 @@ func Write(ctx context.Context, dir string, c Contents) (Manifest, error) {
 	b := &folder{dir: dir, Manifest: Manifest{
 		Session: session.ID, StartedAt: session.StartedAt, EndedAt: session.EndedAt, Absent: []Absence{},
 	}}
-	for _, rollout := range c.Rollouts {
-		b.add(rollout.place(), rollout.role(), rollout.copy)
+	for _, source := range c.Rollouts {
+		r := rollout(source)
+		b.add(r.place(), r.role(), r.copy)
 	}
 
 	builder := report.NewBuilder(c.Prices)
 	builder.Add(c.Transcript, c.Findings)
-	r, display := builder.Report(), report.Display{Zone: time.UTC}
+	r := layout.Report{Report: builder.Report(), Zone: time.UTC, Transcript: c.Transcript}
 	b.add("spans.jsonl", "spans", jsonLines(c.Transcript.Records(0)...))
 	b.add("evidence.json", "evidence", jsonLines(report.EvidenceOf(c.Transcript, c.Findings)))
-	b.add("report.md", "report", func(w io.Writer) error { return r.WriteMarkdown(w, display) })
-	b.add("report.html", "report", func(w io.Writer) error { return r.WriteHTML(w, display) })
+	b.add("report.md", "report", r.WriteMarkdown)
+	b.add("report.html", "report", r.WriteHTML)
 	b.add("git-log.txt", "git-log", func(w io.Writer) error { return gitLog(ctx, w, session) })
 
 	manifest := b.Manifest
-	b.add(ManifestName, "manifest", func(w io.Writer) error {
+	b.add(manifestName, "manifest", func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		return errors.Join(ctx.Err(), encoder.Encode(manifest))

@@ -14,14 +14,15 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/bundle"
+	"github.com/codexd/codexd/cmd/codexd/internal/bundle"
+	"github.com/codexd/codexd/index/report"
 )
 
 var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
-func contents(cwd string, rollouts ...bundle.Rollout) bundle.Contents {
+func contents(cwd string, rollouts ...report.Rollout) bundle.Contents {
 	session := adapter.Session{ID: "s", Cwd: adapter.Optional(cwd), StartedAt: &noon, EndedAt: new(noon.Add(time.Hour))}
-	return bundle.Contents{Transcript: adapter.NewTranscript(session, nil, nil), Rollouts: rollouts}
+	return bundle.Contents{Sources: report.Sources{Transcript: adapter.NewTranscript(session, nil, nil), Rollouts: rollouts}}
 }
 
 // write makes a bundle, checks every file against the manifest, and returns the
@@ -64,11 +65,11 @@ func TestRolloutsAreCutOrExplained(t *testing.T) {
 	encoder, _ := zstd.NewWriter(nil)
 	const stem = "rollout-2026-03-01T12-00-00-"
 	files, absent := write(t, contents(filepath.Join(home, "gone"),
-		bundle.Rollout{ID: "unseen", Ancestor: true},
-		bundle.Rollout{Path: put(stem+"a.jsonl.zst", encoder.EncodeAll([]byte("shared\nlater\n"), nil)), Bytes: 7, Ancestor: true},
-		bundle.Rollout{Path: put(stem+"b.jsonl", []byte("own\n")), Bytes: 4},
-		bundle.Rollout{Path: put(stem+"c.jsonl", []byte("short\n")), Bytes: 99},
-		bundle.Rollout{Path: filepath.Join(home, stem+"d.jsonl"), Bytes: 1}))
+		report.Rollout{ID: "unseen", Ancestor: true},
+		report.Rollout{Path: put(stem+"a.jsonl.zst", encoder.EncodeAll([]byte("shared\nlater\n"), nil)), Bytes: 7, Ancestor: true},
+		report.Rollout{Path: put(stem+"b.jsonl", []byte("own\n")), Bytes: 4},
+		report.Rollout{Path: put(stem+"c.jsonl", []byte("short\n")), Bytes: 99},
+		report.Rollout{Path: filepath.Join(home, stem+"d.jsonl"), Bytes: 1}))
 
 	if a, b := files["sessions/"+stem+"a.jsonl"], files["sessions/"+stem+"b.jsonl"]; a != "shared\n" || b != "own\n" {
 		t.Errorf("the copies hold %q and %q", a, b)

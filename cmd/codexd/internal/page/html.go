@@ -6,6 +6,8 @@ import (
 	"io"
 	"strconv"
 	"sync"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
 )
 
 var (
@@ -18,7 +20,7 @@ var (
 var layout = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"style":   func() template.CSS { return template.CSS(style) },
-		"text":    flat,
+		"text":    term.Flat,
 		"percent": func(share float64) string { return strconv.FormatFloat(share*100, 'f', 2, 64) + "%" },
 	}).Parse(markup))
 })

@@ -1,19 +1,19 @@
-package report
+package layout
 
 import (
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/page"
-	"github.com/codexd/codexd/index/report/internal/wording"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index/report"
 )
 
-// WriteText draws the family, and points at the session that it is of.
-func (t Tree) WriteText(w io.Writer, d Display) error {
+// PrintTree draws a family, and points at the session that it is of.
+func PrintTree(out *term.Printer, t report.Tree) {
 	table := &page.Table{Columns: slices.Concat(
-		[]page.Column{{Title: "  session"}, {Title: "thread", Elastic: true}},
+		[]term.Column{{Title: "  session"}, {Title: "thread", Elastic: true}},
 		numeric("calls", "tokens", "time", "Σ calls", "Σ tokens"))}
 	lastChild := map[adapter.Optional]string{}
 	for _, n := range t.Nodes {
@@ -40,23 +40,23 @@ func (t Tree) WriteText(w io.Writer, d Display) error {
 			row.Tone, pointer = page.Accent, "› "
 		}
 		row.Cells = []string{
-			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + wording.Line(n.Label),
-			wording.Known(n.ToolCalls), wording.Known(n.OwnTokens), wording.Duration(n.ElapsedMS), "", "",
+			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + line(n.Label),
+			term.Known(n.ToolCalls), term.Known(n.OwnTokens), term.Duration(n.ElapsedMS), "", "",
 		}
 		if n.Rollup.Sessions > 1 {
-			row.Cells[5], row.Cells[6] = wording.Number(n.Rollup.ToolCalls), wording.Known(n.Rollup.OwnTokens)
+			row.Cells[5], row.Cells[6] = term.Number(n.Rollup.ToolCalls), term.Known(n.Rollup.OwnTokens)
 		}
 		table.Rows = append(table.Rows, row)
 	}
 
 	all := t.Nodes[0].Rollup
-	note := wording.Count(all.Sessions, "thread")
+	note := term.Count(all.Sessions, "thread")
 	if all.ElapsedMS != nil {
-		note += " over " + wording.Duration(all.ElapsedMS)
+		note += " over " + term.Duration(all.ElapsedMS)
 	}
 	note += ". Figures are each thread's own; Σ adds those beneath it."
 	if all.Missing > 0 {
-		note += " The sums leave out " + wording.Count(all.Missing, "thread") + " with no file."
+		note += " The sums leave out " + term.Count(all.Missing, "thread") + " with no file."
 	}
-	return d.write(w, page.Document{Sections: []page.Section{{Table: table}, {Note: note}}})
+	page.Print(out, page.Document{Sections: []page.Section{{Table: table}, {Note: note}}})
 }

@@ -1,17 +1,16 @@
-package report
+package layout
 
 import (
 	"cmp"
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/page"
-	"github.com/codexd/codexd/index/report/internal/wording"
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
 )
 
 // A reading is a value at a time.
@@ -23,13 +22,17 @@ type reading struct {
 // charts returns a timeline and the plots under it, or nothing if no time was
 // recorded. For a single session it reads context, to mark subagents and the
 // session's own compactions.
-func (r Report) charts(zone *time.Location) []page.Chart {
+func (r Report) charts() []page.Chart {
 	if r.EndedAt == nil {
 		return nil
 	}
+	var spans []adapter.Span
+	if len(r.Sessions) == 1 {
+		spans = r.Transcript.WithContext()
+	}
 	var active []stretch
 	var spent, fill []reading
-	for _, s := range r.plotted {
+	for _, s := range spans {
 		if !adapter.IsOwn(s) || s.Start == 0 || s.Prompt != nil && !adapter.IsAsk(s) {
 			continue
 		}
@@ -45,9 +48,9 @@ func (r Report) charts(zone *time.Location) []page.Chart {
 	}
 	for _, s := range r.Sessions {
 		if len(r.Sessions) > 1 && s.StartedAt != nil {
-			active = append(active, stretch{instant(s.StartedAt), instant(s.EndedAt)})
+			active = append(active, stretch{adapter.InstantOf(*s.StartedAt), endOf(s)})
 			if s.OwnTokens != nil {
-				spent = append(spent, reading{instant(s.EndedAt), float64(*s.OwnTokens)})
+				spent = append(spent, reading{endOf(s), float64(*s.OwnTokens)})
 			}
 		}
 	}
@@ -56,7 +59,7 @@ func (r Report) charts(zone *time.Location) []page.Chart {
 	}
 
 	axis := newTimeAxis(active)
-	charts := []page.Chart{spanTimeline(axis, r.plotted)}
+	charts := []page.Chart{spanTimeline(axis, spans)}
 	if len(r.Sessions) > 1 {
 		charts[0] = sessionTimeline(axis, r.Sessions)
 	}
@@ -72,8 +75,13 @@ func (r Report) charts(zone *time.Location) []page.Chart {
 	if len(charts[0].Rules) > 0 {
 		charts[0].Title += " (dashes stand for idle time)"
 	}
-	charts[len(charts)-1].X = axis.ticks(zone)
+	charts[len(charts)-1].X = axis.ticks(r.Zone)
 	return charts
+}
+
+// endOf returns the end of a session that has a start. One with no end is a point.
+func endOf(s adapter.Session) adapter.Instant {
+	return adapter.InstantOf(*cmp.Or(s.EndedAt, s.StartedAt))
 }
 
 func runningTotal(readings []reading) []reading {
@@ -138,16 +146,16 @@ func describe(s adapter.Span) (lane string, tone page.Tone, tip string) {
 		return "compactions", page.Second, "context compacted"
 	case !adapter.IsOwn(s):
 	case adapter.IsAsk(s):
-		return "asks", page.Accent, wording.Line(s.Text)
+		return "asks", page.Accent, line(s.Text)
 	case s.Type == adapter.TypeReply:
-		return "replies", page.Accent, wording.Line(s.Text)
+		return "replies", page.Accent, line(s.Text)
 	case s.Turn != nil:
-		return "turns", outcomeTone(s.Turn.Outcome, false), strings.TrimSpace("turn: " + string(s.Turn.Outcome) + " " + wording.Line(s.Turn.Error))
+		return "turns", outcomeTone(s.Turn.Outcome, false), strings.TrimSpace("turn: " + string(s.Turn.Outcome) + " " + line(s.Turn.Error))
 	case s.Call != nil:
 		if lane = "tools"; s.Type == adapter.TypeNested {
 			lane = "scripted"
 		}
-		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), string(s.Call.Outcome) + ": " + wording.Call(s.Call)
+		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), string(s.Call.Outcome) + ": " + line(dialog.Action(s.Call))
 	}
 	return "", page.Plain, ""
 }
@@ -181,7 +189,7 @@ func sessionTimeline(axis timeAxis, sessions []adapter.Session) page.Chart {
 			tone = page.Bad
 		}
 		lane.Marks = append(lane.Marks, page.Mark{
-			From: axis.at(instant(s.StartedAt)), To: axis.at(instant(s.EndedAt)), Tone: tone,
+			From: axis.at(adapter.InstantOf(*s.StartedAt)), To: axis.at(endOf(s)), Tone: tone,
 			Tip: adapter.ShortID(s.ID) + " " + titleOf(s),
 		})
 	}

@@ -1,0 +1,86 @@
+// Package layout lays out the views of package report for a person to read, as
+// documents of package page.
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index/report"
+)
+
+// nothingAsked is the title of a session that has no other.
+const nothingAsked = "(nothing asked)"
+
+// line returns the start of session text, on one line.
+func line(text string) string { return term.Fit(term.Line(text), 200) }
+
+// titleOf returns what a session was about. A fork may bear its parent's name,
+// so an own turn comes first.
+func titleOf(s adapter.Session) string {
+	return line(string(cmp.Or(s.Subject, s.AgentPath, s.Name, nothingAsked)))
+}
+
+// particulars returns what is known of where and when a session ran.
+func particulars(s adapter.Session, zone *time.Location) string {
+	parts := []string{s.ID, string(s.Name), string(s.Cwd), string(s.Branch), strings.Join(s.Models, ", ")}
+	if start := cmp.Or(s.StartedAt, s.CreatedAt); start != nil {
+		parts = append(parts, term.Time(start, zone))
+	}
+	if s.Child && s.ParentID != "" {
+		parts = append(parts, string(s.Source)+" of "+adapter.ShortID(string(s.ParentID)))
+	} else if s.ForkedFromID != "" {
+		parts = append(parts, "fork of "+adapter.ShortID(string(s.ForkedFromID)))
+	}
+	if s.BoundaryUnknown {
+		parts = append(parts, "without the parent's file, own work cannot be told from copied history")
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+// cost returns the estimate in words. A plus sign marks one that leaves out
+// unpriced tokens.
+func cost(s report.Spend) string {
+	if s.CostUSD == nil {
+		return term.Unknown
+	}
+	text := fmt.Sprintf("$%.2f", *s.CostUSD)
+	if *s.CostUSD > 0 && *s.CostUSD < 0.005 {
+		text = "<$0.01"
+	}
+	if s.UnpricedTokens > 0 {
+		text += "+"
+	}
+	return text
+}
+
+func costRemark(s report.Spend) string {
+	switch {
+	case s.UnpricedTokens > 0:
+		return term.Number(s.UnpricedTokens) + " tokens have no price"
+	case s.CostUSD != nil:
+		return "at API prices"
+	}
+	return ""
+}
+
+func numeric(titles ...string) []term.Column {
+	var columns []term.Column
+	for _, title := range titles {
+		columns = append(columns, term.Column{Title: title, Numeric: true})
+	}
+	return columns
+}
+
+// orZero is for ordering and for drawing bars. A figure shown stays unknown.
+func orZero(n *int64) int64 {
+	if n == nil {
+		return 0
+	}
+	return *n
+}

@@ -1,0 +1,150 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index/report"
+)
+
+// PrintStats prints the groups and their total as a table with bars, and then
+// the rate limits as they stand at now, in its time zone.
+func PrintStats(out *term.Printer, s report.Stats, now time.Time) {
+	var sections []page.Section
+	if len(s.Groups) > 0 {
+		sections = append(sections, page.Section{Table: groupTable(s)}, page.Section{Note: costNote(s.Total.Spend)})
+	}
+	if len(s.Limits) > 0 {
+		sections = append(sections, page.Section{Title: "Rate limits, as Codex last saw them", Table: limitTable(s.Limits, now)})
+	}
+	page.Print(out, page.Document{Sections: sections})
+}
+
+func groupTable(s report.Stats) *page.Table {
+	size := func(g report.Group) float64 {
+		if s.By == report.ByTool {
+			return float64(g.ToolCalls)
+		}
+		return float64(orZero(g.OwnTokens))
+	}
+	largest := max(size(slices.MaxFunc(s.Groups, func(a, b report.Group) int { return cmp.Compare(size(a), size(b)) })), 1)
+	table, figures := &page.Table{Columns: []term.Column{{Title: string(s.By), Elastic: s.By != report.ByDay}}}, figuresBy(s.By)
+	for _, f := range figures {
+		table.Columns = append(table.Columns, term.Column{Title: f.title, Numeric: true, Optional: f.optional})
+	}
+	cells := func(label string, g report.Group) []string {
+		cells := []string{label}
+		for _, f := range figures {
+			cells = append(cells, f.of(g))
+		}
+		return cells
+	}
+	for _, g := range s.Groups {
+		table.Rows = append(table.Rows, page.Row{Cells: cells(groupLabel(s.By, g), g), Bar: []page.Segment{{Share: size(g) / largest, Tone: page.Accent}}})
+	}
+	table.Rows = append(table.Rows, page.Row{Cells: cells("total", s.Total), Tone: page.Accent})
+	return table
+}
+
+func groupLabel(by report.Grouping, g report.Group) string {
+	key := string(g.Key)
+	switch {
+	case key == "" && by == report.ByRepo:
+		return "(none)"
+	case key == "":
+		return "(unknown)"
+	case by == report.BySession:
+		return adapter.ShortID(key) + term.Gutter + line(cmp.Or(g.Name, g.Subject, nothingAsked))
+	case by == report.ByRepo:
+		if _, rest, found := strings.Cut(key, "://"); found {
+			key = rest
+		}
+		return strings.TrimSuffix(key[strings.IndexByte(key, '@')+1:], ".git")
+	}
+	return key
+}
+
+// A figure is a column of the table of groups.
+type figure struct {
+	title    string
+	of       func(report.Group) string
+	optional bool
+}
+
+func figuresBy(by report.Grouping) []figure {
+	figures := []figure{
+		{title: "sessions", of: func(g report.Group) string { return term.Number(g.Sessions) }},
+		{title: "calls", of: func(g report.Group) string { return term.Number(g.ToolCalls) }},
+		{title: "errors", of: func(g report.Group) string { return term.Number(g.ToolErrors) }},
+	}
+	switch by {
+	case report.ByTool:
+		return append(figures, figure{title: "rate", of: func(g report.Group) string { return percent(&g.ToolErrors, &g.ToolCalls) }})
+	case report.BySession:
+		figures = figures[1:]
+	}
+	return append(figures,
+		figure{title: "own tokens", of: func(g report.Group) string { return term.Known(g.OwnTokens) }},
+		figure{title: "cached", of: func(g report.Group) string { return percent(g.CachedTokens, g.InputTokens) }, optional: true},
+		figure{title: "cost", of: func(g report.Group) string { return cost(g.Spend) }})
+}
+
+func percent[N int | int64](part, whole *N) string {
+	if part == nil || whole == nil || *whole == 0 {
+		return term.Unknown
+	}
+	return term.Percent(new(float64(*part) / float64(*whole)))
+}
+
+func costNote(total report.Spend) string {
+	var note string
+	if total.CostUSD != nil {
+		note = "Cost is an estimate from API prices of " + report.PricesDate + "; a ChatGPT plan is not billed this way. "
+	}
+	if n := total.UnpricedTokens; n > 0 {
+		note += term.Number(n) + " tokens are from models with no price; add one under [prices] in config.toml."
+	}
+	return note
+}
+
+func limitTable(limits []report.Limit, now time.Time) *page.Table {
+	table := &page.Table{Columns: []term.Column{{Title: "window", Elastic: true}, {Title: "used", Numeric: true}, {Title: "seen"}, {Title: "resets"}}}
+	for _, l := range limits {
+		used, tone := min(max(l.UsedPercent/100, 0), 1), page.Good
+		if used >= 0.9 {
+			tone = page.Bad
+		}
+		row := page.Row{
+			Cells: []string{strings.TrimSpace(string(l.ID) + " " + window(l.WindowMinutes)), fmt.Sprintf("%.0f%%", l.UsedPercent), term.Time(l.AsOf, now.Location()), term.Unknown},
+			Bar:   []page.Segment{{Share: used, Tone: tone}, {Share: 1 - used, Tone: page.Muted}},
+		}
+		switch {
+		case l.ResetsAt == nil:
+		case l.ResetsAt.After(now):
+			row.Cells[3] = "in " + term.Duration(new(l.ResetsAt.Sub(now).Milliseconds()))
+		default:
+			row.Cells[3], row.Tone, row.Bar = "has reset since", page.Muted, nil
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+func window(minutes int64) string {
+	const hour, day = 60, 24 * 60
+	switch {
+	case minutes == 0:
+		return "(length unknown)"
+	case minutes%day == 0:
+		return term.Count(int(minutes/day), "day")
+	case minutes%hour == 0:
+		return term.Count(int(minutes/hour), "hour")
+	}
+	return term.Count(int(minutes), "minute")
+}

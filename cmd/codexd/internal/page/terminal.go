@@ -1,0 +1,92 @@
+package page
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+)
+
+var styles = map[Tone]term.Style{Muted: term.Dim, Bad: term.Red, Good: term.Green, Warn: term.Yellow, Accent: term.Cyan}
+
+// Print prints d as terminal text.
+func Print(out *term.Printer, d Document) {
+	s := screen{out}
+	s.paragraph("", d.Title, term.Bold)
+	s.paragraph("", d.Subtitle, term.Dim)
+	begun := d.Title != "" || d.Subtitle != ""
+	for _, section := range append([]Section{{Facts: d.Figures}}, d.Sections...) {
+		if !section.textual() {
+			continue
+		}
+		if begun {
+			out.Printf("\n")
+		}
+		s.section(section)
+		begun = true
+	}
+}
+
+type screen struct{ out *term.Printer }
+
+func (s screen) section(section Section) {
+	indent := ""
+	if section.Title != "" {
+		s.paragraph("", section.Title, term.Bold)
+		indent = term.Gutter
+	}
+	s.facts(indent, section.Facts)
+	if section.Table != nil {
+		if len(section.Facts) > 0 {
+			s.out.Printf("\n")
+		}
+		s.table(indent, *section.Table)
+	}
+	tagWidth := 0
+	for _, item := range section.Items {
+		tagWidth = max(tagWidth, ansi.StringWidth(item.Tag))
+	}
+	for _, item := range section.Items {
+		s.paragraph(indent+s.label(item.Tag, tagWidth, styles[item.Tone]), item.Headline, term.Plain)
+		s.facts(indent+s.label("", tagWidth, term.Plain), item.Details)
+	}
+	s.paragraph(indent, section.Note, term.Dim)
+}
+
+func (s screen) facts(indent string, facts []Fact) {
+	width := 0
+	for _, f := range facts {
+		width = max(width, ansi.StringWidth(f.Label))
+	}
+	for _, f := range facts {
+		value := f.Value
+		if f.Remark != "" {
+			value += " (" + f.Remark + ")"
+		}
+		s.paragraph(indent+s.label(f.Label, width, term.Dim), value, term.Plain)
+	}
+}
+
+func (s screen) label(text string, width int, style term.Style) string {
+	return term.Pad(s.out.Styled(style, term.Flat(text)), width) + term.Gutter
+}
+
+func (s screen) paragraph(lead, text string, style term.Style) {
+	if text = strings.TrimSpace(term.Flat(text)); text != "" {
+		s.out.Paragraph(lead, s.out.Styled(style, text))
+	}
+}
+
+func (s screen) table(indent string, t Table) {
+	rows := make([]term.Row, len(t.Rows))
+	for i, row := range t.Rows {
+		for _, cell := range row.Cells {
+			rows[i].Cells = append(rows[i].Cells, term.Cell{Text: cell, Style: styles[row.Tone]})
+		}
+		for _, segment := range row.Bar {
+			rows[i].Bar = append(rows[i].Bar, term.Segment{Share: segment.Share, Style: styles[segment.Tone]})
+		}
+	}
+	s.out.Table(indent, t.Columns, rows)
+}
