@@ -157,7 +157,7 @@ func hitMarks(hit search.Hit) (marks []string) {
 		{hit.RolledBack, "rolled back"},
 		{hit.Archived, "archived"},
 		{hit.SourceMissing, "source missing"},
-		{!hit.Inherited && len(hit.InheritedBy) > 0, "carried by " + term.Count(len(hit.InheritedBy), "other session")},
+		{!hit.Inherited && len(hit.InheritedBy) > 0, "in " + term.Count(len(hit.InheritedBy), "other session")},
 	} {
 		if mark.holds {
 			marks = append(marks, mark.text)
