@@ -1,0 +1,170 @@
+//go:build unix
+
+package trust
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/cli"
+)
+
+const (
+	// released holds a folder for each release that changed the store or added to
+	// the interface. One that is committed is never written again.
+	released = "testdata/released"
+	// frozenHome is the home that those stores were made from. It is not there.
+	frozenHome = "/srv/codexd-frozen/codex"
+)
+
+// An exchange is a command's arguments, or a route and its request, and the
+// lines of JSON that came back.
+type exchange struct {
+	Ask    []string          `json:"ask"`
+	Answer []json.RawMessage `json:"answer"`
+}
+
+func (e exchange) isRoute() bool { return strings.HasPrefix(e.Ask[0], "/") }
+
+func (w *world) answer(e exchange) (lines []json.RawMessage) {
+	w.Helper()
+	if !e.isRoute() {
+		return rows[json.RawMessage](w, e.Ask...)
+	}
+	body, ok := strings.CutPrefix(w.post(e.Ask[0], e.Ask[1]), "200 OK")
+	if !ok {
+		w.Fatalf("%s: %s", e.Ask[0], body)
+	}
+	return []json.RawMessage{json.RawMessage(body)}
+}
+
+// vocabulary lists every command, alone and with each of its flags.
+func vocabulary(cmd *cobra.Command) []string {
+	words := []string{cmd.CommandPath()}
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		words = append(words, cmd.CommandPath()+" --"+flag.Name)
+		if flag.Shorthand != "" {
+			words = append(words, cmd.CommandPath()+" -"+flag.Shorthand)
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		words = append(words, vocabulary(sub)...)
+	}
+	return words
+}
+
+func TestEveryReleaseStillHolds(t *testing.T) {
+	t.Parallel()
+	releases, err := os.ReadDir(released)
+	if err != nil || len(releases) == 0 {
+		t.Fatalf("no releases: %v", err)
+	}
+	today := vocabulary(cli.Command())
+	for _, release := range releases {
+		dir := filepath.Join(released, release.Name())
+		t.Run(release.Name(), func(t *testing.T) {
+			w := newWorld(t)
+			for line := range strings.Lines(string(w.read(filepath.Join(dir, "commands.txt")))) {
+				if !slices.Contains(today, strings.TrimSpace(line)) {
+					t.Errorf("gone: %s", line)
+				}
+			}
+			w.thaw(dir)
+			w.answersAs(dir, false)
+			w.daemon()
+			w.sync()
+			w.answersAs(dir, true)
+			w.run("rebuild")
+			w.answersAs(dir, true)
+		})
+	}
+}
+
+func (w *world) thaw(release string) {
+	w.shortData()
+	w.home = frozenHome
+	archive, err := zip.OpenReader(filepath.Join(release, "data.zip"))
+	w.must(err)
+	defer archive.Close()
+	w.must(os.CopyFS(w.data, archive))
+}
+
+func (w *world) answersAs(release string, routes bool) {
+	w.Helper()
+	for line := range strings.Lines(string(w.read(filepath.Join(release, "answers.jsonl")))) {
+		var then exchange
+		w.must(json.Unmarshal([]byte(line), &then))
+		if routes || !then.isRoute() {
+			for _, loss := range losses("", w.decoded(then.Answer), w.decoded(w.answer(then))) {
+				w.Errorf("%s: %s", strings.Join(then.Ask, " "), loss)
+			}
+		}
+	}
+}
+
+func (w *world) decoded(lines []json.RawMessage) []any {
+	values := make([]any, len(lines))
+	for i, line := range lines {
+		w.must(json.Unmarshal(line, &values[i]))
+	}
+	return values
+}
+
+// free lists the fields that must stay, but whose values are those of a process,
+// a price list, a ranking or a sentence for people.
+var free = []string{
+	"version", "daemon", "pid", "data_dir", "config_file", "store_bytes", "pending_secondary", "alerts", "notices",
+	"score", "cost_usd", "unpriced_tokens", "reason",
+}
+
+// losses returns what a reader of then would miss in now. Objects may gain fields.
+func losses(path string, then, now any) (lost []string) {
+	switch then := then.(type) {
+	case map[string]any:
+		fields, _ := now.(map[string]any)
+		for name, value := range then {
+			if later, kept := fields[name]; !kept {
+				lost = append(lost, path+"."+name+" is gone")
+			} else if !slices.Contains(free, name) {
+				lost = append(lost, losses(path+"."+name, value, later)...)
+			}
+		}
+	case []any:
+		items, isList := now.([]any)
+		if !isList || len(items) != len(then) {
+			return []string{fmt.Sprintf("%s had %d items, and is %.200v", path, len(then), fmt.Sprint(now))}
+		}
+		for i := range then {
+			lost = append(lost, losses(fmt.Sprintf("%s[%d]", path, i), then[i], items[i])...)
+		}
+	default:
+		if then != now {
+			lost = append(lost, fmt.Sprintf("%s was %v, and is %v", path, then, now))
+		}
+	}
+	return lost
+}
+
+func TestLossesAreFound(t *testing.T) {
+	w, then := newWorld(t), `{"a":[1,{"b":null}],"score":1}`
+	for now, want := range map[string]int{
+		`{"a":[1,{"b":null,"c":2}],"score":2,"d":3}`: 0,
+		`{"a":[1,{"b":0}],"score":1}`:                1,
+		`{"a":[1],"score":1}`:                        1,
+		`{"a":["1",{}]}`:                             3,
+	} {
+		both := w.decoded([]json.RawMessage{[]byte(then), []byte(now)})
+		if lost := losses("", both[0], both[1]); len(lost) != want {
+			t.Errorf("%s lost %q, want %d", now, lost, want)
+		}
+	}
+}
