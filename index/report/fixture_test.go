@@ -107,9 +107,9 @@ func (s *script) transcript() adapter.Transcript {
 	return adapter.NewTranscript(session, s.counter, s.spans)
 }
 
-func (s *script) report(findings ...report.Finding) report.Report {
+func (s *script) report() report.Report {
 	builder := report.NewBuilder(nil)
-	builder.Add(s.transcript(), findings)
+	builder.Add(s.transcript(), nil)
 	return builder.Report()
 }
 
