@@ -76,7 +76,11 @@ func (s *searcher) holds(p plan, q query.Query, text func() string) bool {
 	if !p.verify {
 		return true
 	}
-	s.matcher.Load(text())
+	loaded := text()
+	if q.LacksSigns(loaded) {
+		return false
+	}
+	s.matcher.Load(loaded)
 	return s.matcher.Holds(q)
 }
 

@@ -57,22 +57,16 @@ func TestAnIdentifierIsFoundInAnySpelling(t *testing.T) {
 
 func TestWhatIsNotSelectedChangesNoAnswer(t *testing.T) {
 	const together = "please do something about the flaky test today"
-	for name, hide := range map[string]func(*world, *thread) index.Filter{
-		"another home": func(w *world, s *thread) index.Filter {
-			w.saveIn("/other", s)
-			return index.Filter{}
-		},
-		"a filter": func(w *world, s *thread) index.Filter {
-			w.save(s)
-			return index.Filter{Since: adapter.InstantOf(w.clock) + 1}
-		},
-	} {
+	for name, where := range map[string]string{"another home": "/other", "a filter": home} {
 		w := newWorld(t)
 		other := w.thread("other", "").ask("migartion", "deploiments")
 		for i := range reranked {
 			other.ask(fmt.Sprint("test flaky ", i))
 		}
-		filter := hide(w, other)
+		var filter index.Filter
+		if w.saveIn(where, other); where == home {
+			filter.Since = adapter.InstantOf(w.clock) + 1
+		}
 		w.save(w.thread("s", "").ask("run the migration", "the deployment", together, "test flaky"))
 		for typo, word := range map[string]string{"migartion": "migration", "deploimentz": "deployment"} {
 			equal(t, name, w.search(Query{Text: typo, Filter: filter}).Notes, []string{"no exact match; forgiving typos: " + typo + " → " + word})
@@ -91,4 +85,19 @@ func TestABadDateIsNotAnyTime(t *testing.T) {
 	w := newWorld(t)
 	result := w.save(w.thread("s", "").ask("hello")).search(Query{Text: "what did I ask on 2026-02-30"})
 	equal(t, "result", []any{len(result.Hits), result.Notes}, []any{0, []string{`not read as a question: "on 2026-02-30" is not a date`}})
+}
+
+func TestTheSearchForSignsInRepliesIsBounded(t *testing.T) {
+	w := newWorld(t)
+	reply := func(s *thread, text string) *thread {
+		return s.line("response_item", `{"type":"message","role":"assistant","content":`+q(text)+`}`)
+	}
+	const signed = "write all of it in C++"
+	s := reply(w.thread("s", "").ask("hello"), signed)
+	for range maxUnsigned - 1 {
+		reply(s, "plan c")
+	}
+	equal(t, "within the bound", w.save(s).texts(Query{Text: "C++", In: InReplies, Limit: 1}), []string{signed})
+	equal(t, "beyond it", w.save(reply(s, "plan c")).texts(Query{Text: "C++", In: InReplies, Limit: 1}), []string{"plan c"})
+	equal(t, "with no limit", w.texts(Query{Text: "C++", In: InReplies})[0], signed)
 }

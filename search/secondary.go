@@ -10,6 +10,11 @@ import (
 	"github.com/codexd/codexd/search/internal/fulltext"
 )
 
+// maxUnsigned is how many replies and commands may prove to lack a query's signs
+// before a search with a limit stops looking for them. Each costs a chunk's
+// decompression, and a common word after a dash would have them all read.
+const maxUnsigned = 300
+
 // A candidate is a reply or command that the index found.
 type candidate struct {
 	spanKey
@@ -33,17 +38,24 @@ func (s *searcher) findSecondary(p pass, in In) (hits []Hit, err error) {
 	if s.query.Sort == byRecent {
 		runs = slices.Values([][]fulltext.Match{matches})
 	}
+	misses, bounded := 0, p.IsExact() && s.query.Limit > 0
 	for run := range runs {
 		candidates, err := s.candidates(run, p.filter, in)
 		if err != nil {
 			return nil, err
 		}
 		for _, c := range candidates {
-			if p.satisfied(hits) || s.ctx.Err() != nil {
+			if p.satisfied(hits) || s.ctx.Err() != nil || bounded && misses == maxUnsigned {
 				return hits, nil
 			}
-			if hit, ok := s.secondaryHit(c, p, plan); ok {
+			session, file := s.view.File(c.file)
+			if !s.admits(p, session) || session.Source == "guardian" && s.session == nil {
+				continue
+			}
+			if hit, ok := s.secondaryHit(session, file, c, p, plan); ok {
 				hits = append(hits, hit)
+			} else {
+				misses++
 			}
 		}
 	}
@@ -76,11 +88,7 @@ func (s *searcher) candidates(matches []fulltext.Match, filter index.Filter, in 
 	return found, nil
 }
 
-func (s *searcher) secondaryHit(c candidate, p pass, plan plan) (Hit, bool) {
-	session, file := s.view.File(c.file)
-	if !s.admits(p, session) || session.Source == "guardian" && s.session == nil {
-		return Hit{}, false
-	}
+func (s *searcher) secondaryHit(session *index.Session, file *index.File, c candidate, p pass, plan plan) (Hit, bool) {
 	span, _ := s.view.Span(file, c.step)
 	text, role := secondaryText(span)
 	if text == "" || !s.holds(plan, p.Query, func() string { return text }) {

@@ -15,7 +15,7 @@ func (s *searcher) findWithSigns(p pass) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(exact.Terms, func(t query.Term) bool { return t.Exact }) {
+	if !exact.IsExact() {
 		return s.find(p)
 	}
 	first, err := s.find(pass{exact, p.filter, p.want})

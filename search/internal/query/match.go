@@ -3,7 +3,6 @@ package query
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/codexd/codexd/search/internal/words"
@@ -78,17 +77,6 @@ func (m *Matcher) find(term Term, limit int) (found []Range) {
 		}
 	}
 	return found
-}
-
-// withSigns widens a match by the term's signs, if the text has them. The dash
-// of a flag starts a word: there is no -run in dry-run or in --run.
-func (m *Matcher) withSigns(r Range, term Term) (Range, bool) {
-	head, ok := strings.CutSuffix(m.text[:r[0]], term.Before)
-	if strings.HasPrefix(term.Before, "-") {
-		previous, _ := utf8.DecodeLastRuneInString(head)
-		ok = ok && previous != '-' && !unicode.In(previous, unicode.Latin, unicode.Digit)
-	}
-	return Range{len(head), r[1] + len(term.After)}, ok && strings.HasPrefix(m.text[r[1]:], term.After)
 }
 
 const anywhere = -1

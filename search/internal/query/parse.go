@@ -107,21 +107,6 @@ func nextTerm(text string, lastIsPrefix bool) (term Term, rest string) {
 	return term, rest
 }
 
-// signs returns the punctuation around text's words that is a part of a name.
-func signs(text string) (before, after string) {
-	first, last := -1, 0
-	for start, end := range words.Split(text) {
-		if last = end; first < 0 {
-			first = start
-		}
-	}
-	if first < 0 {
-		return "", ""
-	}
-	before, after = text[:first], text[last:]
-	return before[len(strings.TrimRight(before, "-.$@#")):], strings.TrimSuffix(after, strings.TrimLeft(after, "+#"))
-}
-
 func tokens(text string) (all []Token) {
 	text = words.Normal(text)
 	for start, end := range words.Split(text) {
