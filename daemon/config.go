@@ -110,11 +110,12 @@ func LoadConfig(dataDir string, homes []string) (Config, error) {
 
 func (c *Config) read() error {
 	text, err := os.ReadFile(c.ConfigFile())
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil
-	} else if errors.Is(err, syscall.ENOTDIR) {
+	case errors.Is(err, syscall.ENOTDIR):
 		return errors.New("the data folder is a file; choose another with --data-dir")
-	} else if err != nil {
+	case err != nil:
 		return errors.Unwrap(err)
 	}
 	c.text = text

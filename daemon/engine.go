@@ -21,7 +21,7 @@ const (
 	secondaryPause = time.Second
 	backfillPause  = 100 * time.Millisecond
 	retryPause     = 5 * time.Second
-	// idleAfter is how long after the last commit memory goes back to the system.
+	// idleAfter is how long after the last commit or request memory goes back to the system.
 	idleAfter = 2 * time.Second
 )
 
@@ -38,6 +38,7 @@ type engine struct {
 	watcher      *watch.Watcher
 	indexFailure atomic.Pointer[error]
 	chores       chan<- chore
+	used         chan struct{} // a request has left garbage
 
 	exporter      *otlp.Exporter
 	exportFailure error
@@ -53,6 +54,7 @@ func openEngine(config Config, log *slog.Logger, chores chan<- chore) (*engine, 
 		return nil, err
 	}
 	e := &engine{config: config, log: log, store: store, search: search.Open(config.path(searchName), store, log), chores: chores}
+	e.used = make(chan struct{}, 1)
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	e.ingest = ingest.Start(store, config.excluded(), log, e.failed)
 	return e, nil
@@ -148,6 +150,14 @@ func (e *engine) follow(pause time.Duration, work func(context.Context) error) {
 	})
 }
 
+func (e *engine) noteUse() {
+	select {
+	case e.used <- struct{}{}:
+	default:
+	}
+}
+
+// rest tidies up whenever work has stopped for a moment.
 func (e *engine) rest() {
 	var idle <-chan time.Time
 	for rounds := 0; ; {
@@ -156,6 +166,8 @@ func (e *engine) rest() {
 			return
 		case <-e.store.Changed():
 			idle, rounds = time.After(idleAfter), 3
+		case <-e.used:
+			idle, rounds = time.After(idleAfter), max(rounds, 2)
 		case <-idle:
 			if err := e.search.Rest(e.ctx); err != nil {
 				e.failed(err)

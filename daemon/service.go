@@ -105,6 +105,7 @@ func (s *service) use(ctx context.Context, fn func(*engine) error) error {
 		if s.engine == nil {
 			return nil, index.ErrDamaged
 		}
+		defer s.engine.noteUse()
 		return s.engine, fn(s.engine)
 	}
 	e, err := attempt()

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -164,12 +165,18 @@ func dump(s *Store) (string, error) {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	err := s.Read(Scope{Homes: []string{testHome}}, func(v *View) error {
+		rollups, err := v.Rollups(Filter{})
+		must(err)
+		usage := map[string][]Usage{}
+		for r := range rollups {
+			usage[r.Session] = slices.Clone(r.Usage)
+		}
 		sessions, err := v.Each(Listing{All: true})
 		if err != nil {
 			return err
 		}
 		for session := range sessions {
-			must(encoder.Encode([]any{session.Session, v.Usage(session, Filter{}), v.Ancestors(session)}))
+			must(encoder.Encode([]any{session.Session, usage[session.ID], v.Ancestors(session)}))
 			for _, record := range v.Transcript(session).Records(0) {
 				must(encoder.Encode(&record))
 			}

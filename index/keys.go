@@ -25,7 +25,7 @@ import (
 //	staged     file                      → offset; a reading not yet swapped in
 //	chunks     file, chunk               → steps, latest time, counts, zstd: batches of spans (see package codec)
 //	journal    stamp                     → file, chunk, line, latest time, deeds, flags
-//	usage      file, quarter hour        → row: counts by model and tool
+//	usage      file, quarter hour        → checksum, counts by model and tool (see package codec)
 //	texts      text number               → checksum, a distinct human text, as zstd if long
 //	retired    text number               → an earlier one, which no turn has any more
 //	hashes     half a SHA-256            → text number

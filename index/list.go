@@ -35,6 +35,7 @@ type Listing struct {
 // A heading is what is known of a session without decoding its row.
 type heading struct {
 	id     []byte
+	home   uint64
 	active adapter.Instant
 	flags  uint64
 }
@@ -47,41 +48,47 @@ func (v *View) headings() (headings []heading) {
 			continue
 		}
 		if len(v.homes) > 1 || v.scope.OnDisk {
-			_, value = v.preferred(string(id))
+			var at int
+			at, value = v.preferred(string(id))
+			home = v.homes[at]
 		}
 		if value != nil {
-			headings = append(headings, heading{id, adapter.Instant(number(value, 0)), number(value, 1)})
+			headings = append(headings, heading{id, home, adapter.Instant(number(value, 0)), number(value, 1)})
 		}
 	}
 	return headings
 }
 
-// Each yields the sessions that a listing selects, newest first, without regard
-// to its Sort and Limit.
-func (v *View) Each(l Listing) (iter.Seq[*Session], error) {
-	headings := v.headings()
+// newestFirst returns the sessions that a listing may select, as far as their
+// headings tell.
+func (v *View) newestFirst(l Listing) ([]heading, error) {
+	only := ""
 	if l.Session != "" {
-		only, err := v.Resolve(l.Session)
+		session, err := v.Resolve(l.Session)
 		if err != nil {
 			return nil, err
 		}
-		headings = slices.DeleteFunc(headings, func(h heading) bool { return string(h.id) != only.ID })
+		only = session.ID
 	}
 	children := l.All || l.Source != "" || l.Session != ""
+	headings := slices.DeleteFunc(v.headings(), func(h heading) bool {
+		return h.active < l.Since || h.flags&childFlag != 0 && !children || only != "" && string(h.id) != only
+	})
 	slices.SortFunc(headings, func(a, b heading) int { return cmp.Or(cmp.Compare(b.active, a.active), bytes.Compare(b.id, a.id)) })
+	return headings, nil
+}
+
+// Each yields the sessions that a listing selects, newest first, without regard
+// to its Sort and Limit.
+func (v *View) Each(l Listing) (iter.Seq[*Session], error) {
+	headings, err := v.newestFirst(l)
 	return func(yield func(*Session) bool) {
 		for _, h := range headings {
-			if h.active < l.Since {
-				return
-			}
-			if h.flags&childFlag != 0 && !children {
-				continue
-			}
 			if s := v.Session(string(h.id)); l.selects(s, h.active) && !yield(s) {
 				return
 			}
 		}
-	}, nil
+	}, err
 }
 
 func (l Listing) selects(s *Session, active adapter.Instant) bool {

@@ -31,6 +31,7 @@ const (
 	childFlag      = 1
 	noteworthyFlag = 2 // status has something to say of it
 	missingFlag    = 4
+	unboundedFlag  = 8 // where its own work starts is unknown
 )
 
 func decodeSession(value []byte) sessionRow {
@@ -72,7 +73,7 @@ func (t tx) putSession(key []byte, row sessionRow) {
 	session, _ := row.thread().Describe()
 	noteworthy := slices.ContainsFunc(row, func(f *File) bool { return f.isNoteworthy() })
 	missing := !slices.ContainsFunc(row, func(f *File) bool { return !f.Missing })
-	head := numbers(uint64(adapter.InstantOf(session.LastActive())), flags(session.Child, noteworthy, missing))
+	head := numbers(uint64(adapter.InstantOf(session.LastActive())), flags(session.Child, noteworthy, missing, session.BoundaryUnknown))
 	t.put(sessionsBucket, key, append(head, encodeRow(row)...))
 }
 

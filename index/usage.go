@@ -5,22 +5,12 @@ import (
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/internal/codec"
 )
 
 // Usage is a session's own work with one model and one tool in one quarter of
 // an hour. Responses and human turns have no tool.
-type Usage struct {
-	At    adapter.Instant `json:"-"` // the start of the quarter
-	Model string          `json:"model,omitempty"`
-	Tool  string          `json:"tool,omitempty"`
-
-	HumanTurns   int            `json:"turns,omitempty"`
-	Responses    int            `json:"responses,omitempty"`
-	ToolCalls    int            `json:"calls,omitempty"`
-	ToolErrors   int            `json:"errors,omitempty"`
-	BenignErrors int            `json:"benign,omitempty"`
-	Tokens       *adapter.Usage `json:"tokens,omitempty"`
-}
+type Usage = codec.Usage
 
 // rollUp returns, by quarter, what spans add beyond the versions they supersede.
 func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
@@ -84,36 +74,23 @@ func (t tx) addUsage(file uint64, quarters map[adapter.Instant][]Usage) {
 			continue
 		}
 		key := numbers(file, uint64(at))
-		rows := decodeRow[[]Usage](t.get(usageBucket, key))
+		rows := decodeQuarter(t.get(usageBucket, key), at)
 		for _, u := range quarters[at] {
 			rows = addUsage(rows, u)
 		}
-		t.put(usageBucket, key, encodeRow(rows))
+		t.put(usageBucket, key, codec.Seal(codec.Quarter(rows)))
 	}
 }
 
-// Usage returns a session's roll-ups within the filter's time bounds. Only a
-// quarter that a bound cuts through is counted again from its spans.
-func (v *View) Usage(s *Session, f Filter) (usage []Usage) {
-	for _, file := range s.files {
-		var exact map[adapter.Instant][]Usage
-		for key, value := range v.tx.under(usageBucket, numbers(file.Number)) {
-			at := adapter.Instant(number(key, 1))
-			switch {
-			case !f.overlaps(at, at+quarterHour-1):
-			case f.Covers(at) && f.Covers(at+quarterHour-1):
-				for _, row := range decodeRow[[]Usage](value) {
-					row.At = at
-					usage = append(usage, row)
-				}
-			default:
-				if exact == nil {
-					outside := func(span adapter.Span) bool { return !f.Covers(span.Start) }
-					exact = rollUp(slices.DeleteFunc(latest(v.tx.versions(file)), outside), nil)
-				}
-				usage = append(usage, exact[at]...)
-			}
-		}
+func decodeQuarter(value []byte, at adapter.Instant) []Usage {
+	if value == nil {
+		return nil
 	}
-	return usage
+	data, err := codec.Unseal(value)
+	sound(err)
+	rows := codec.FromQuarter(data)
+	for i := range rows {
+		rows[i].At = at
+	}
+	return rows
 }

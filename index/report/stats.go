@@ -64,87 +64,97 @@ type Limit struct {
 
 // StatsOf answers q from the store's roll-ups.
 func StatsOf(view *index.View, q StatsQuery) (Stats, error) {
-	sums, err := newSums(q)
+	sums, err := newSums(q, view)
 	if err != nil {
 		return Stats{}, err
 	}
-	sessions, err := view.Each(index.Listing{Filter: q.Filter, All: true})
+	rollups, err := view.Rollups(q.Filter)
 	if err != nil {
 		return Stats{}, err
 	}
-	for s := range sessions {
-		sums.add(&s.Session, view.Usage(s, q.Filter))
-		sums.limits = adapter.MergeRateLimits(sums.limits, s.RateLimits())
+	var newest adapter.Instant // reading of a limit
+	for r := range rollups {
+		if sums.add(r); r.Active >= newest-limitsWithin {
+			sums.limits = adapter.MergeRateLimits(sums.limits, view.Session(r.Session).RateLimits())
+			for _, l := range sums.limits {
+				newest = max(newest, l.At)
+			}
+		}
 	}
+	sums.limits = slices.DeleteFunc(sums.limits, func(l adapter.RateLimit) bool { return l.At < newest-limitsWithin })
 	return sums.stats(), nil
 }
 
+// limitsWithin is how much older than the newest reading that of another window
+// may be. Beyond it, the window is one that the account no longer has.
+const limitsWithin = adapter.Instant(31 * 24 * time.Hour / time.Millisecond)
+
 type sums struct {
 	StatsQuery
-	key    func(*adapter.Session, index.Usage) string
-	groups map[string]*sum
-	total  sum
-	limits []adapter.RateLimit
+	view      *index.View
+	key       func(session string, u index.Usage) string
+	groups    map[string]*sum
+	spellings map[string]adapter.Optional // of each repository, the first in order
+	total     sum
+	limits    []adapter.RateLimit
 }
 
 type sum struct {
 	Group
 	ledger ledger
-	last   *adapter.Session
-	repo   adapter.Optional // of the spellings seen, the first in order
+	last   string // the session added last
 }
 
-func newSums(q StatsQuery) (*sums, error) {
+func newSums(q StatsQuery, view *index.View) (*sums, error) {
 	var at adapter.Instant // rows come in runs of one quarter
 	var day string
-	dayOf := func(_ *adapter.Session, u index.Usage) string {
+	dayOf := func(_ string, u index.Usage) string {
 		if u.At != at {
 			at, day = u.At, q.Calendar.day(u.At)
 		}
 		return day
 	}
-	paths := map[adapter.Optional]string{"": ""}
-	repoOf := func(s *adapter.Session, _ index.Usage) string {
-		if _, known := paths[s.Repo]; !known {
-			paths[s.Repo] = remote.Path(string(s.Repo))
+	paths, spellings := map[adapter.Optional]string{"": ""}, map[string]adapter.Optional{}
+	repoOf := func(session string, _ index.Usage) string {
+		repo := view.Session(session).Repo
+		if _, known := paths[repo]; !known {
+			path := remote.Path(string(repo))
+			paths[repo], spellings[path] = path, min(repo, cmp.Or(spellings[path], repo))
 		}
-		return paths[s.Repo]
+		return paths[repo]
 	}
-	key, known := map[Grouping]func(*adapter.Session, index.Usage) string{
+	key, known := map[Grouping]func(session string, u index.Usage) string{
 		ByDay:     dayOf,
-		ByModel:   func(_ *adapter.Session, u index.Usage) string { return u.Model },
+		ByModel:   func(_ string, u index.Usage) string { return u.Model },
 		ByRepo:    repoOf,
-		BySession: func(s *adapter.Session, _ index.Usage) string { return s.ID },
-		ByTool:    func(_ *adapter.Session, u index.Usage) string { return u.Tool },
+		BySession: func(session string, _ index.Usage) string { return session },
+		ByTool:    func(_ string, u index.Usage) string { return u.Tool },
 	}[q.By]
 	if !known {
 		return nil, fmt.Errorf("cannot group by %q; use day, model, repo, session or tool", q.By)
 	}
-	return &sums{StatsQuery: q, key: key, groups: map[string]*sum{}}, nil
+	return &sums{StatsQuery: q, view: view, key: key, spellings: spellings, groups: map[string]*sum{}}, nil
 }
 
-func (s *sums) add(session *adapter.Session, usage []index.Usage) {
-	for _, u := range usage {
-		if session.BoundaryUnknown {
-			u.Tokens = nil // they may be the parent's
-		}
+func (s *sums) add(r index.Rollup) {
+	for _, u := range r.Usage {
 		switch {
 		case s.Model != "" && u.Model != s.Model:
 		case s.By == ByTool && u.Tool == "":
 		case s.By == ByModel && u.Responses == 0 && u.ToolCalls == 0: // a person's turn has no model
 		default:
-			entry(s.groups, s.key(session, u)).add(session, u)
-			s.total.add(session, u)
+			entry(s.groups, s.key(r.Session, u)).add(r.Session, u)
+			s.total.add(r.Session, u)
 		}
 	}
 }
 
-func (s *sum) add(session *adapter.Session, u index.Usage) {
-	if s.last == nil {
-		s.ledger, s.repo = ledger{}, session.Repo
+func (s *sum) add(session string, u index.Usage) {
+	if s.ledger == nil {
+		s.ledger = ledger{}
 	}
 	if s.last != session {
-		s.last, s.repo = session, min(s.repo, session.Repo)
+		s.last = session
 		s.Sessions++
 	}
 	s.ToolCalls += u.ToolCalls
@@ -160,9 +170,10 @@ func (s *sums) stats() Stats {
 		group.Key, group.Spend = adapter.Optional(key), group.ledger.spend(s.Prices)
 		switch s.By {
 		case ByRepo:
-			group.Key = group.repo
+			group.Key = s.spellings[key]
 		case BySession:
-			group.Name, group.Subject = string(group.last.Name), string(cmp.Or(group.last.Subject, group.last.AgentPath))
+			session := s.view.Session(key)
+			group.Name, group.Subject = string(session.Name), string(cmp.Or(session.Subject, session.AgentPath))
 		}
 		stats.Groups = append(stats.Groups, group.Group)
 	}

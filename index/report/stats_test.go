@@ -38,6 +38,11 @@ func (s *shelf) put(transcripts ...adapter.Transcript) func(report.StatsQuery) r
 			Header:          codex.Header{Thread: t.Session.ID, Rollout: t.Session.ID, Repo: string(t.Session.Repo)},
 			BoundaryUnknown: t.Session.BoundaryUnknown, Offset: 1, Tally: adapter.Count(t.WithContext()),
 		}}
+		for _, span := range t.Own() {
+			if span.Turn != nil {
+				batch.Summary.RateLimits = adapter.MergeRateLimits(batch.Summary.RateLimits, span.Turn.RateLimits)
+			}
+		}
 		update, err := s.store.Begin(index.Source{Home: home, Rollout: t.Session.ID}).Add(batch)
 		if err == nil {
 			err = s.store.Commit(update)[0]
@@ -143,4 +148,18 @@ func TestCost(t *testing.T) {
 		"gpt-5.5": new(9.0), "gpt-5.5-2026-04-23": new(9.0), "gpt-5.5-turbo": nil, "gpt-5.4": new(0.0), "mine": new(4.0),
 	})
 	same(t, "total", []any{*stats.Total.CostUSD, stats.Total.UnpricedTokens}, []any{22.0, int64(3_100_000)})
+}
+
+func TestAWindowNotSeenForAMonthIsLeftOut(t *testing.T) {
+	const day = 24 * 3600 * 1000
+	var transcripts []adapter.Transcript
+	for minutes, at := range map[int64]adapter.Instant{60: epoch - 32*day, 300: epoch, 10080: epoch - 30*day} {
+		turn := &adapter.Turn{RateLimits: []adapter.RateLimit{{WindowMinutes: minutes, At: at}}}
+		spans := []adapter.Span{{Type: adapter.TypeTurn, Step: 1, Start: at, End: at, Turn: turn}}
+		transcripts = append(transcripts, adapter.NewTranscript(adapter.Session{ID: fmt.Sprint(minutes)}, nil, spans))
+	}
+	limits := newShelf(t).put(transcripts...)(report.StatsQuery{By: report.ByDay}).Limits
+	if len(limits) != 2 || limits[0].WindowMinutes != 300 || limits[1].WindowMinutes != 10080 {
+		t.Errorf("got %+v", limits)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"sync"
 )
 
 // A coder writes values or reads them back, so that one function describes both
@@ -18,6 +19,26 @@ type coder struct {
 	// Words are texts that recur, such as outcomes, models and turn ids.
 	wordAt map[string]int
 	words  []string
+}
+
+var writers = sync.Pool{New: func() any { return &coder{wordAt: map[string]int{}} }}
+
+// write returns what code gives to a coder.
+func write(code func(*coder)) []byte {
+	c := writers.Get().(*coder)
+	defer writers.Put(c)
+	clear(c.wordAt)
+	c.numbers, c.written, c.words = c.numbers[:0], c.written[:0], c.words[:0]
+	code(c)
+	encoded := binary.AppendUvarint(make([]byte, 0, binary.MaxVarintLen32+len(c.numbers)+len(c.written)), uint64(len(c.numbers)))
+	return append(append(encoded, c.numbers...), c.written...)
+}
+
+// reader returns a coder that reads what write returned.
+func reader(encoded []byte) *coder {
+	length, size := binary.Uvarint(encoded)
+	encoded = encoded[size:]
+	return &coder{reading: true, numbers: encoded[:length], unread: string(encoded[length:])}
 }
 
 type integer interface{ ~int | ~int64 | ~uint32 }

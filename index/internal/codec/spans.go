@@ -1,47 +1,33 @@
 package codec
 
-import (
-	"encoding/binary"
-	"sync"
-
-	"github.com/codexd/codexd/adapter"
-)
+import "github.com/codexd/codexd/adapter"
 
 // The functions below are the stored layout of a span. A change to them is a
 // new format of the store. Session, Rollout, File and RolledBack are not
 // stored: they belong to the file.
 
-var writers = sync.Pool{New: func() any { return &coder{wordAt: map[string]int{}} }}
-
 // Spans encodes a run of spans, each against the one before. Those for which
 // shared is true are written without their text.
 func Spans(spans []adapter.Span, shared func(*adapter.Span) bool) []byte {
-	c := writers.Get().(*coder)
-	defer writers.Put(c)
-	clear(c.wordAt)
-	c.numbers, c.written, c.words = c.numbers[:0], c.written[:0], c.words[:0]
-	c.put(int64(len(spans)))
-	before := new(adapter.Span)
-	for i := range spans {
-		s := &spans[i]
-		if shared(s) {
-			s = new(*s)
-			s.Text = ""
+	return write(func(c *coder) {
+		c.put(int64(len(spans)))
+		before := new(adapter.Span)
+		for i := range spans {
+			s := &spans[i]
+			if shared(s) {
+				s = new(*s)
+				s.Text = ""
+			}
+			span(c, s, before)
+			before = s
 		}
-		span(c, s, before)
-		before = s
-	}
-	encoded := binary.AppendUvarint(make([]byte, 0, binary.MaxVarintLen32+len(c.numbers)+len(c.written)), uint64(len(c.numbers)))
-	return append(append(encoded, c.numbers...), c.written...)
+	})
 }
 
 // FromSpans decodes what Spans encoded, and panics at anything else.
 func FromSpans(encoded []byte) (spans []adapter.Span) {
-	length, size := binary.Uvarint(encoded)
-	encoded = encoded[size:]
-	c := &coder{reading: true, numbers: encoded[:length], unread: string(encoded[length:])}
 	before := new(adapter.Span)
-	list(c, &spans, func(c *coder, s *adapter.Span) {
+	list(reader(encoded), &spans, func(c *coder, s *adapter.Span) {
 		span(c, s, before)
 		before = s
 	})
@@ -80,12 +66,14 @@ func prompt(c *coder, p *adapter.Prompt) {
 
 func response(c *coder, r *adapter.Response) {
 	number(c, &r.ContextWindow)
-	optional(c, &r.Usage, func(c *coder, u *adapter.Usage) {
-		number(c, &u.Input)
-		number(c, &u.Output)
-		count(c, &u.Cached)
-		count(c, &u.Reasoning)
-	})
+	optional(c, &r.Usage, tokens)
+}
+
+func tokens(c *coder, u *adapter.Usage) {
+	number(c, &u.Input)
+	number(c, &u.Output)
+	count(c, &u.Cached)
+	count(c, &u.Reasoning)
 }
 
 func subagent(c *coder, s *adapter.Subagent) {

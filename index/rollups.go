@@ -1,0 +1,73 @@
+package index
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// A Rollup is one session's usage within some bounds of time.
+type Rollup struct {
+	Session string
+	Active  adapter.Instant // when it last was
+	Usage   []Usage         // valid until the next is yielded
+}
+
+// Rollups yields the usage of each session that f selects, subagents included,
+// newest first. It decodes a session's row only where f needs that.
+func (v *View) Rollups(f Filter) (iter.Seq[Rollup], error) {
+	listing := Listing{Filter: f, All: true}
+	headings, err := v.newestFirst(listing)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]uint64{}
+	for file, session := range v.tx.under(ownersBucket, nil) {
+		files[string(session)] = append(files[string(session)], number(file, 0))
+	}
+	sifts := f != Filter{Since: f.Since, Session: f.Session}
+	return func(yield func(Rollup) bool) {
+		var usage []Usage
+		for _, h := range headings {
+			id := string(h.id)
+			if sifts && !listing.selects(v.Session(id), h.active) {
+				continue
+			}
+			usage = usage[:0]
+			for _, file := range files[string(sessionKey(id, h.home))] {
+				usage = v.appendUsage(usage, file, f)
+			}
+			if h.flags&unboundedFlag != 0 {
+				for i := range usage {
+					usage[i].Tokens = nil // they may be the parent's
+				}
+			}
+			if !yield(Rollup{id, h.active, usage}) {
+				return
+			}
+		}
+	}, nil
+}
+
+// appendUsage appends a file's roll-ups within the filter's time bounds. Only a
+// quarter that a bound cuts through is counted again from its spans.
+func (v *View) appendUsage(usage []Usage, file uint64, f Filter) []Usage {
+	var exact map[adapter.Instant][]Usage
+	for key, value := range v.tx.under(usageBucket, numbers(file)) {
+		at := adapter.Instant(number(key, 1))
+		switch {
+		case !f.overlaps(at, at+quarterHour-1):
+		case f.Covers(at) && f.Covers(at+quarterHour-1):
+			usage = append(usage, decodeQuarter(value, at)...)
+		default:
+			if exact == nil {
+				_, stored := v.File(file)
+				outside := func(span adapter.Span) bool { return !f.Covers(span.Start) }
+				exact = rollUp(slices.DeleteFunc(latest(v.tx.versions(stored)), outside), nil)
+			}
+			usage = append(usage, exact[at]...)
+		}
+	}
+	return usage
+}
