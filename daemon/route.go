@@ -99,9 +99,13 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 	}
 	var surveys []*ingest.Survey
 	answer := func() (err error) {
-		if surveys, err = c.catchUp(r.needs); err == nil {
-			out, err = r.handle(c, in)
+		if surveys, err = c.catchUp(r.needs); err != nil {
+			return err
 		}
+		if r.needs != asItIs { // those are asked over and over, or wait for the backfill themselves
+			defer c.ingest.GiveWay()()
+		}
+		out, err = r.handle(c, in)
 		return err
 	}
 	if err = c.use(answer); slices.ContainsFunc(surveys, c.hasDeleted) {

@@ -47,6 +47,7 @@ type tier struct {
 
 	updating sync.Mutex // held for each step of catching up
 	counter  words.Counter
+	ahead    *draft // the next batch, if it is ready
 
 	// mu guards opening and closing. A merge holds it for reading, and a writer
 	// that waits holds up every new reader, so an update must not take it.
@@ -152,92 +153,6 @@ func (t *tier) pending() (n int, err error) {
 	return n, err
 }
 
-// catchUp indexes what the store held when it was called, all but at most spare.
-func (t *tier) catchUp(ctx context.Context, spare int, progress func(done, total int)) error {
-	err := t.advance(ctx, spare, progress)
-	if err != nil && ctx.Err() == nil {
-		// The index is closed now. If it broke while open, opening it finds that out.
-		err = t.advance(ctx, spare, progress)
-	}
-	return err
-}
-
-func (t *tier) advance(ctx context.Context, spare int, progress func(done, total int)) error {
-	total, err := t.pending()
-	for done := 0; done+spare < total && err == nil; {
-		var n int
-		if n, err = t.step(); n == 0 {
-			break
-		}
-		if done += n; progress != nil {
-			progress(min(done, total), total)
-		}
-		err = errors.Join(err, ctx.Err())
-	}
-	return err
-}
-
-// step applies one batch, and returns how much less is pending for it.
-func (t *tier) step() (done int, err error) {
-	t.updating.Lock()
-	defer t.updating.Unlock()
-	if err := t.open(); err != nil {
-		return 0, err
-	}
-	batch, next := fulltext.NewBatch(&t.counter), *t.mark.Load()
-	err = t.read(func(v *index.View) {
-		if done = t.feed.pending(v, next.At); done > 0 {
-			next.At = t.feed.fill(v, next.At, batch)
-			next.Proof, done = t.feed.proof(v, next.At), done-t.feed.pending(v, next.At)
-		}
-	})
-	if err != nil || done == 0 {
-		return 0, err
-	}
-	saved, err := json.Marshal(next)
-	if err == nil {
-		err = t.makeWritable()
-	}
-	if err == nil {
-		err = t.text.Apply(batch, saved)
-	}
-	if err != nil {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		_ = t.closeLocked() // on a full disk, scorch would go on trying without pause
-		return 0, fmt.Errorf("update the search index: %w", err)
-	}
-	t.mark.Store(&next)
-	return done, nil
-}
-
-func (t *tier) makeWritable() (err error) {
-	if t.text != nil && t.text.Writable {
-		return nil
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if err := t.closeLocked(); err != nil {
-		return err
-	}
-	if t.text, err = fulltext.Open(t.dir, true); err != nil {
-		return err
-	}
-	// Files may have gone since it was opened for reading, and scorch starts afresh in silence.
-	saved, _, err := t.text.Mark()
-	found := mark{Origin: t.origin()}
-	if err == nil && saved != nil {
-		err = json.Unmarshal(saved, &found)
-	}
-	if err == nil && found != *t.mark.Load() {
-		err = fmt.Errorf("%w: it changed while it was open", fulltext.ErrBroken)
-	}
-	if t.ready = err == nil; !t.ready {
-		_ = t.closeLocked() // err says more
-	}
-	return err
-}
-
 // use calls fn with a reader, which is nil if nothing is indexed, and the mark
 // that it is sure to have reached. No lock is held meanwhile.
 func (t *tier) use(fn func(reader *fulltext.Reader, at uint64) error) error {
@@ -282,5 +197,5 @@ func (t *tier) merge(ctx context.Context, most int) error {
 func (t *tier) rest() {
 	t.updating.Lock()
 	defer t.updating.Unlock()
-	t.counter = words.Counter{}
+	t.counter, t.ahead = words.Counter{}, nil
 }

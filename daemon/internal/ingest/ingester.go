@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/codexd/codexd/adapter/codex"
@@ -35,7 +36,8 @@ type Ingester struct {
 	naming  sync.Mutex
 	// unwanted holds the identities of live files that are excluded or forgotten,
 	// by jobKey, so that an append to one costs no read.
-	unwanted sync.Map
+	unwanted  sync.Map
+	answering atomic.Int32 // requests that the backfill gives way to
 }
 
 // Start returns an ingester that leaves out sessions in the excluded folders.
@@ -161,6 +163,12 @@ func (in *Ingester) await(ctx context.Context, jobs []*job, tick func()) (err er
 
 // Settle waits, as long as ctx allows, for the appends that have been hinted at.
 func (in *Ingester) Settle(ctx context.Context) { _ = in.await(ctx, in.queue.inLane(quick), func() {}) }
+
+// GiveWay slows any backfill until the function that it returns is called.
+func (in *Ingester) GiveWay() (resume func()) {
+	in.answering.Add(1)
+	return func() { in.answering.Add(-1) }
+}
 
 // Backlog returns how many bytes of old or large files are still to be read.
 func (in *Ingester) Backlog() int64 { return in.queue.backlog() }
