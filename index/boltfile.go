@@ -65,7 +65,7 @@ func (b *boltFile) transact(writable bool, fn func(tx) error) error {
 		}
 		// Not Update, which reads the file to roll back, and so can panic again.
 		defer bt.Rollback() //nolint:errcheck // it fails only after a commit
-		if err := fn(tx{bt}); err != nil || !writable {
+		if err := fn(tx{bt, map[bucket]*bolt.Bucket{}}); err != nil || !writable {
 			return err
 		}
 		return bt.Commit()

@@ -19,7 +19,10 @@ var ErrDamaged = errors.New("the store is damaged")
 // tx is a bbolt transaction whose methods return no errors. bbolt reports most
 // damage by a panic or a memory fault, so guard must catch those anyway, and
 // the other failures of a transaction go the same way.
-type tx struct{ bolt *bolt.Tx }
+type tx struct {
+	bolt   *bolt.Tx
+	opened map[bucket]*bolt.Bucket // a read-only transaction would look each up every time
+}
 
 type failure struct{ error }
 
@@ -52,7 +55,11 @@ func sound(err error) {
 }
 
 func (t tx) bucket(name bucket) *bolt.Bucket {
-	b := t.bolt.Bucket([]byte(name))
+	b := t.opened[name]
+	if b != nil {
+		return b
+	}
+	b = t.bolt.Bucket([]byte(name))
 	if b == nil {
 		sound(fmt.Errorf("bucket %s is missing", name))
 	}
@@ -62,6 +69,7 @@ func (t tx) bucket(name bucket) *bolt.Bucket {
 	case sessionsBucket:
 		b.FillPercent = 0.75
 	}
+	t.opened[name] = b
 	return b
 }
 

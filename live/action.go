@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"slices"
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
@@ -56,7 +55,7 @@ func (a *action) failed() bool { return a.Outcome.IsError() }
 
 // reasonOf says in a few words why a call failed.
 func reasonOf(c *adapter.Call) string {
-	reason := clip(errorLine(c.Output), 160)
+	reason := clip(c.ErrorLine(), 160)
 	switch {
 	case c.Outcome == adapter.OutcomeDeclined:
 		return "declined"
@@ -66,24 +65,6 @@ func reasonOf(c *adapter.Call) string {
 		return fmt.Sprintf("exit %d", *c.ExitCode)
 	}
 	return fmt.Sprintf("exit %d, %s", *c.ExitCode, reason)
-}
-
-// errorLine returns the first line of output that reads like an error, or else
-// the last that is not blank. A line that ends in a colon takes the next along.
-func errorLine(output string) string {
-	lines := strings.Split(strings.TrimSpace(output), "\n")
-	i := slices.IndexFunc(lines, func(line string) bool {
-		line = strings.ToLower(line)
-		words := []string{"error", "fail", "fatal", "panic", "not found", "no such", "denied", "cannot", "timed out"}
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
-	})
-	switch {
-	case i < 0:
-		return lines[len(lines)-1]
-	case i+1 < len(lines) && strings.HasSuffix(strings.TrimSpace(lines[i]), ":"):
-		return lines[i] + " " + lines[i+1]
-	}
-	return lines[i]
 }
 
 func digest(parts ...any) uint32 { return crc32.ChecksumIEEE(fmt.Appendln(nil, parts...)) }

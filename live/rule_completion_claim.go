@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/live/internal/shell"
 )
@@ -89,7 +91,7 @@ func (a *completion) judge(w *Watch) {
 	w.Raise(turn.Unchecked, Finding{
 		Severity: Low,
 		Title:    "Success is claimed but not checked",
-		Claim:    fmt.Sprintf("The agent said “%s” It made %s; %s.", turn.Claim, plural(turn.Edits, "edit"), checks),
+		Claim:    fmt.Sprintf("The agent said “%s” It made %s; %s.", turn.Claim, english.Plural(turn.Edits, "edit", ""), checks),
 		Action:   "Run the tests, or ask the agent to, before you rely on the change.",
 		SpanIDs:  []string{turn.Unchecked, turn.Reply},
 	})

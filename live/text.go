@@ -1,10 +1,11 @@
 package live
 
 import (
-	"fmt"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/codexd/codexd/adapter/redact"
 )
@@ -30,24 +31,16 @@ func clip(text string, n int) string {
 // quote sets a command apart in a claim.
 func quote(label string) string { return "`" + clip(label, 120) + "`" }
 
-// plural returns a count with its noun, such as "1 edit" or "3 edits".
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // inWords returns d in the largest unit that it holds at least twice.
 func inWords(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d >= 2*day:
-		return plural(int(d.Round(day)/day), "day")
+		return english.Plural(int(d.Round(day)/day), "day", "")
 	case d >= 2*time.Hour:
-		return plural(int(d.Round(time.Hour).Hours()), "hour")
+		return english.Plural(int(d.Round(time.Hour).Hours()), "hour", "")
 	case d >= 2*time.Minute:
-		return plural(int(d.Round(time.Minute).Minutes()), "minute")
+		return english.Plural(int(d.Round(time.Minute).Minutes()), "minute", "")
 	}
-	return plural(int(d.Round(time.Second).Seconds()), "second")
+	return english.Plural(int(d.Round(time.Second).Seconds()), "second", "")
 }

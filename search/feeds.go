@@ -120,7 +120,7 @@ func commandText(call *adapter.Call) string {
 		text = "apply_patch " + strings.Join(call.Files, " ")
 	case call.Script:
 		// What a script ran is in its nested calls, unless it left no trace.
-		if call.Open || call.Outcome != adapter.OutcomeUnknown && !strings.Contains(call.Output, "Script error:") {
+		if call.Open || call.Outcome != adapter.OutcomeUnknown && !call.Threw() {
 			return ""
 		}
 		text = call.Input

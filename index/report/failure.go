@@ -36,7 +36,7 @@ func (c clusters) add(steps []step) {
 		if at := slices.IndexFunc(s.nested, func(n adapter.Span) bool { return failed(n.Call) }); at >= 0 {
 			cause = s.nested[at].Call
 		}
-		message := wording.ErrorLine(cause.Output)
+		message := wording.Line(cause.ErrorLine())
 		pattern := wording.Normalise(message)
 		if message == "" {
 			message = string(cause.Outcome) + " with no output"

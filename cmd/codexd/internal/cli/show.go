@@ -201,7 +201,7 @@ var outcomeMarks = map[adapter.Outcome]term.Cell{
 
 func (p *page) call(span adapter.Span, indent string) {
 	call, nested := span.Call, p.nested[span.ID()]
-	if len(nested) > 0 && !p.full && !strings.Contains(call.Output, "Script error:") {
+	if len(nested) > 0 && !p.full && !call.Threw() {
 		for _, inner := range nested { // they say all that the script would
 			p.call(inner, indent)
 		}

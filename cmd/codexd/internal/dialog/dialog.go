@@ -54,7 +54,7 @@ func Of(t adapter.Transcript) []Entry {
 		}
 		if call := span.Call; call != nil {
 			entry.Text, entry.Outcome, entry.Failed = callText(call), call.Outcome, call.Outcome.IsError() && !call.Benign
-			if call.Poll || call.Script && scripts[span.ID()] && !strings.Contains(call.Output, "Script error:") {
+			if call.Poll || call.Script && scripts[span.ID()] && !call.Threw() {
 				continue // a script's nested calls say all that it would
 			}
 		}
