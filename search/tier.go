@@ -16,8 +16,8 @@ import (
 	"github.com/codexd/codexd/search/internal/words"
 )
 
-// A mark says how much of which store an index holds. It is committed with the
-// documents.
+// A mark says how much of which store an index holds. It is never committed
+// before the documents.
 type mark struct {
 	Origin string `json:"origin"` // the store and the code that the index was built from
 	At     uint64 `json:"at"`
@@ -47,7 +47,6 @@ type tier struct {
 
 	updating sync.Mutex // held for each step of catching up
 	counter  words.Counter
-	ahead    *draft // the next batch, if it is ready
 
 	// mu guards opening and closing. A merge holds it for reading, and a writer
 	// that waits holds up every new reader, so an update must not take it.
@@ -197,5 +196,5 @@ func (t *tier) merge(ctx context.Context, most int) error {
 func (t *tier) rest() {
 	t.updating.Lock()
 	defer t.updating.Unlock()
-	t.counter, t.ahead = words.Counter{}, nil
+	t.counter = words.Counter{}
 }

@@ -35,65 +35,70 @@ func (t *tier) advance(ctx context.Context, spare int, progress func(done, total
 	return err
 }
 
-// A draft is a batch that would take the index from one mark to another.
-type draft struct {
-	*fulltext.Batch
-	from, to   mark
-	done, left int // how much of what was pending it has, and lacks
-}
+// stepBatches is the most batches between two marks.
+const stepBatches = 8
 
-func (t *tier) draft(from mark) (*draft, error) {
-	d := &draft{Batch: fulltext.NewBatch(&t.counter), from: from, to: from}
-	return d, t.read(func(v *index.View) {
-		if pending := t.feed.pending(v, from.At); pending > 0 {
-			d.to.At = t.feed.fill(v, from.At, d.Batch)
-			d.to.Proof, d.left = t.feed.proof(v, d.to.At), t.feed.pending(v, d.to.At)
-			d.done = pending - d.left
-		}
-	})
-}
-
-// step applies one batch, and returns how much less is pending for it.
+// step indexes some more, and returns how much less is pending for it.
 func (t *tier) step() (done int, err error) {
 	t.updating.Lock()
 	defer t.updating.Unlock()
 	if err := t.open(); err != nil {
 		return 0, err
 	}
-	d := t.ahead
-	if t.ahead = nil; d == nil || d.from != *t.mark.Load() {
-		if d, err = t.draft(*t.mark.Load()); err != nil || d.done == 0 {
-			return 0, err
-		}
+	next := *t.mark.Load()
+	first, err := t.draft(&next)
+	if err != nil || first.done == 0 {
+		return 0, err
 	}
-	applied := make(chan error)
-	go func() { applied <- t.apply(d) }()
-	if d.left >= d.done { // bleve builds a segment on one core, and another can read on
-		if next, err := t.draft(d.to); err == nil { // otherwise the next step meets the error
-			t.ahead = next
-		}
+	if err = t.makeWritable(); err == nil {
+		done, err = t.applyFrom(first, &next)
 	}
-	if err := <-applied; err != nil {
+	if err != nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		_ = t.closeLocked() // on a full disk, scorch would go on trying without pause
 		return 0, fmt.Errorf("update the search index: %w", err)
 	}
-	return d.done, nil
+	t.mark.Store(&next)
+	return done, nil
 }
 
-func (t *tier) apply(d *draft) error {
-	saved, err := json.Marshal(d.to)
-	if err == nil {
-		err = t.makeWritable()
+// A draft is a batch, with how much of what was pending it has, and lacks.
+type draft struct {
+	*fulltext.Batch
+	done, left int
+}
+
+// draft reads the batch that follows a mark, and moves the mark past it.
+func (t *tier) draft(m *mark) (d draft, err error) {
+	d.Batch = fulltext.NewBatch(&t.counter)
+	err = t.read(func(v *index.View) {
+		if pending := t.feed.pending(v, m.At); pending > 0 {
+			m.At = t.feed.fill(v, m.At, d.Batch)
+			m.Proof, d.left = t.feed.proof(v, m.At), t.feed.pending(v, m.At)
+			d.done = pending - d.left
+		}
+	})
+	return d, err
+}
+
+// applyFrom applies d and, while whole batches are left, some more. It commits
+// the mark that follows them.
+func (t *tier) applyFrom(d draft, m *mark) (done int, err error) {
+	run := t.text.Begin()
+	for n := 1; n < stepBatches && d.left >= d.done && d.done > 0 && err == nil; n++ {
+		run.Add(d.Batch)
+		done += d.done
+		d, err = t.draft(m)
 	}
-	if err == nil {
-		err = t.text.Apply(d.Batch, saved)
+	if err != nil {
+		return 0, errors.Join(err, run.Wait())
 	}
-	if err == nil {
-		t.mark.Store(new(d.to)) // a copy, which does not keep the batch alive
+	saved, err := json.Marshal(m)
+	if err != nil {
+		return 0, errors.Join(err, run.Wait())
 	}
-	return err
+	return done + d.done, run.Commit(d.Batch, saved)
 }
 
 func (t *tier) makeWritable() (err error) {

@@ -134,12 +134,6 @@ func verify(path string) error {
 	return nil
 }
 
-// Apply makes a batch searchable and durable, together with its mark.
-func (x *Index) Apply(b *Batch, mark []byte) error {
-	b.ops.SetInternal(markKey, mark)
-	return guard(func() error { return x.engine.Batch(b.ops) })
-}
-
 // Merge merges segments if there are more than most, or many small ones: a
 // short-lived process is gone before scorch's own merger gets to those.
 func (x *Index) Merge(ctx context.Context, most int) error {

@@ -13,6 +13,9 @@ import (
 // It returns how long sync took.
 func (b *bench) indexAndCheck(ctx context.Context, h home) (instance, time.Duration, error) {
 	in := b.fresh(h.dir)
+	if err := h.warm(ctx); err != nil {
+		return in, 0, err
+	}
 	_, took, err := in.run(ctx, "sync")
 	if err != nil {
 		return in, 0, err

@@ -1,12 +1,14 @@
 package bench
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -47,6 +49,11 @@ func (b *bench) keptHome(name string, fill func(*corpus.Generator) error) (home,
 		return h, err
 	}
 	return h, os.WriteFile(h.dir+".json", counts, 0o600)
+}
+
+// warm reads the whole home, as some systems drop cached pages that lie unused.
+func (h home) warm(ctx context.Context) error {
+	return exec.CommandContext(ctx, "rg", "--no-config", "-cF", h.rareWord(), h.dir).Run()
 }
 
 // rareWord returns the longest of the words that the fewest human turns hold.

@@ -27,6 +27,9 @@ func (b *bench) index(ctx context.Context) error {
 	}
 	for _, tier := range tiers {
 		for i, in := range instances {
+			if err := b.home.warm(ctx); err != nil {
+				return err
+			}
 			_, took, err := in.run(ctx, tier.args...)
 			if err != nil {
 				return err
