@@ -118,7 +118,7 @@ func Run(ctx context.Context, c Config, out, progress io.Writer) error {
 			continue
 		}
 		b.log.Print("measuring ", g.name)
-		if err := g.measure(b, ctx); err != nil {
+		if err := errors.Join(g.measure(b, ctx), b.scan(ctx)); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", g.name, err))
 			b.table.add(row{name: "Rest of the `" + g.name + "` rows", figure: "failed", verdict: missed})
 		}
@@ -134,17 +134,28 @@ func (b *bench) newFolder() string {
 	return filepath.Join(b.scratch, fmt.Sprint(b.made))
 }
 
-// baselines measures R, and ccusage if it was given.
-func (b *bench) baselines(ctx context.Context) (err error) {
-	// A rare word, since rg -l stops reading a file at its first match.
-	word := b.home.rareWord()
-	b.table.r, err = medianOf(9, func() (time.Duration, error) {
-		return timed(exec.CommandContext(ctx, "rg", "--no-config", "-liF", word, b.home.dir))
-	})
-	if err != nil {
+// scan times ripgrep a few more times. On a shared machine R drifts, so it is
+// sampled all through a run.
+func (b *bench) scan(ctx context.Context) error {
+	if err := b.home.warm(ctx); err != nil {
 		return err
 	}
-	b.table.baseline("`rg -liF "+word+"`", b.table.r)
+	for range 9 {
+		// A rare word, since rg -l stops reading a file at its first match.
+		took, err := timed(exec.CommandContext(ctx, "rg", "--no-config", "-liF", b.home.rareWord(), b.home.dir))
+		if err != nil {
+			return err
+		}
+		b.table.scans = append(b.table.scans, took)
+	}
+	return nil
+}
+
+// baselines measures ripgrep, and ccusage if it was given.
+func (b *bench) baselines(ctx context.Context) error {
+	if err := b.scan(ctx); err != nil {
+		return err
+	}
 	if b.Ccusage == "" {
 		return nil
 	}

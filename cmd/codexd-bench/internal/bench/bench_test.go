@@ -16,7 +16,7 @@ import (
 )
 
 func TestTableJudgesEachRow(t *testing.T) {
-	results := table{r: 200 * time.Millisecond}
+	results := table{scans: []time.Duration{time.Second, time.Millisecond, 200 * time.Millisecond}}
 	results.timed("fast", 40*time.Millisecond, 1.0/5)
 	results.timed("slow", 2500*time.Millisecond, 12)
 	results.growth("grown", time.Second, 12*time.Second, 11)

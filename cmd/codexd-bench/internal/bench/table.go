@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,12 +15,16 @@ const (
 	missed = "**no**"
 )
 
-type row struct{ name, figure, ratio, target, verdict string }
+type row struct {
+	name, figure, target, verdict string
+	took                          time.Duration // 0 unless it is a time
+	limit                         float64       // in R, if that is its target
+}
 
 // table collects the results, in the order they were measured.
 type table struct {
-	r    time.Duration
-	rows []row
+	scans []time.Duration // ripgrep's, whose median is R
+	rows  []row
 }
 
 func (t *table) add(r row) { t.rows = append(t.rows, r) }
@@ -38,25 +43,23 @@ func formatTime(d time.Duration) string {
 	return fmt.Sprintf("%.2f s", d.Seconds())
 }
 
-func (t *table) inR(d time.Duration) float64 { return float64(d) / float64(t.r) }
-
-func (t *table) timeRow(name string, d time.Duration) row {
-	return row{name: name, figure: formatTime(d), ratio: fmt.Sprintf("%.2f R", t.inR(d))}
+func timeRow(name string, d time.Duration) row {
+	return row{name: name, figure: formatTime(d), took: d}
 }
 
 // baseline adds another program's time, which has no target.
-func (t *table) baseline(name string, d time.Duration) { t.add(t.timeRow(name, d)) }
+func (t *table) baseline(name string, d time.Duration) { t.add(timeRow(name, d)) }
 
 // timed adds a time that must be at most limit times R.
 func (t *table) timed(name string, d time.Duration, limit float64) {
-	r := t.timeRow(name, d)
-	r.target, r.verdict = fmt.Sprintf("%g R", limit), verdict(t.inR(d), limit)
+	r := timeRow(name, d)
+	r.target, r.limit = fmt.Sprintf("%g R", limit), limit
 	t.add(r)
 }
 
 // growth adds a time that must be at most limit times another.
 func (t *table) growth(name string, from, to time.Duration, limit float64) {
-	r, times := t.timeRow(name, to), float64(to)/float64(from)
+	r, times := timeRow(name, to), float64(to)/float64(from)
 	r.figure += fmt.Sprintf(", %.1f times %s", times, formatTime(from))
 	r.target, r.verdict = fmt.Sprintf("%g times", limit), verdict(times, limit)
 	t.add(r)
@@ -72,9 +75,19 @@ func (t *table) write(out io.Writer, truth corpus.Truth) error {
 	fmt.Fprintf(&b, "Hardware: %s.\n\n", hardware())
 	fmt.Fprintf(&b, "Home: %.0f MB, %d sessions, %d human turns, %d tool calls; codexd's counts match. Times are medians unless marked, with a warm page cache.\n\n",
 		float64(truth.Bytes)/1e6, truth.Sessions, truth.HumanTurns, truth.ToolCalls)
+	unit := percentile(t.scans, 50)
+	fmt.Fprintf(&b, "R: %s, the median of %d scans spread over the run, which took from %s to %s.\n\n",
+		formatTime(unit), len(t.scans), formatTime(slices.Min(t.scans)), formatTime(slices.Max(t.scans)))
 	b.WriteString("| Whole process | Measured | Ratio to R | At most | Holds |\n|---|---:|---:|---:|---|\n")
 	for _, r := range t.rows {
-		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s |\n", r.name, r.figure, r.ratio, r.target, r.verdict)
+		ratio, inR := "", float64(r.took)/float64(unit)
+		if r.took > 0 {
+			ratio = fmt.Sprintf("%.2f R", inR)
+		}
+		if r.limit > 0 {
+			r.verdict = verdict(inR, r.limit)
+		}
+		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s |\n", r.name, r.figure, ratio, r.target, r.verdict)
 	}
 	_, err := io.WriteString(out, b.String())
 	return err
