@@ -57,7 +57,9 @@ func (t tx) holds(name bucket, key, value []byte) bool {
 		return bytes.Equal(t.get(turnsBucket, numbers(number(key, 3), number(key, 2))), value)
 	case statesBucket:
 		_, err = codec.Decompress(value)
-	case usageBucket, problemsBucket, forgottenBucket:
+	case usageBucket:
+		decodeQuarter(value, 0)
+	case problemsBucket, forgottenBucket:
 		_, err = codec.Unseal(value)
 	}
 	sound(err)

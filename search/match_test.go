@@ -24,6 +24,7 @@ func TestMatching(t *testing.T) {
 		8:  "a->b is wrong in the HTTPServer PRs",
 		9:  "cafe\u0301 on github, in NFD",
 		10: "error: foo (c*) AND [x]",
+		11: "\x1b[31mquota\x1b[0m: full",
 	}
 	w := newWorld(t)
 	w.save(w.thread("s", "").ask(texts...))
@@ -35,6 +36,7 @@ func TestMatching(t *testing.T) {
 		"cafe": {4, 9}, "CAFÉ": {4, 9}, "naive grosse": {4},
 		"穿山甲": {5}, "山": {5, 6}, "错误": {5}, "山甲": {5}, "parseerror": {5}, "ハシ": {6}, "너구리": {6},
 		"to be or not": {7}, "🚀": {7}, "->": {8}, "server pr": {8}, "error: foo (c*) AND [x]": {10}, `\`: nil, "absent": nil,
+		`"quota full"`: {11},
 	} {
 		var got []int
 		for _, text := range w.texts(Query{Text: query, Literal: true}) {

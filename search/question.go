@@ -27,7 +27,7 @@ func (q Query) AsOf(now time.Time) Query {
 		return q
 	}
 	if read, ok := query.ReadQuestion(q.Text, now); ok {
-		q.Question = &question{read.Topic, read.Period, adapter.InstantOf(read.Since), adapter.InstantOf(read.Until), read.Problem}
+		q.Question = &question{read.Topic, read.When(), adapter.InstantOf(read.Since), adapter.InstantOf(read.Until), read.Problem}
 	}
 	return q
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +11,8 @@ import (
 // A period is a stretch of time. An end that is zero is open.
 type period struct {
 	since, until time.Time
-	problem      string // what is wrong with it, to follow its words
+	moment       time.Time // where it stands for one, as in "2 hours ago"
+	problem      string    // what is wrong with it, to follow its words
 }
 
 // vague are the periods that only mean "newest first".
@@ -46,6 +48,8 @@ func readPeriod(text string, now time.Time, expected bool) (period, bool) {
 			p.until = time.Time{}
 		case preposition == "after":
 			p.since, p.until = p.until, time.Time{}
+		case !p.moment.IsZero():
+			p.since, p.until = time.Time{}, p.moment
 		case preposition == "before":
 			p.since, p.until = time.Time{}, p.since
 		default:
@@ -56,12 +60,18 @@ func readPeriod(text string, now time.Time, expected bool) (period, bool) {
 	if _, isWeekday := weekdayOf(text); isWeekday && !expected {
 		return period{}, false
 	}
+	if p, ok := readEither(text, now, readPlain); ok {
+		return p, true
+	}
 	return readPlain(text, now)
 }
 
 func readRange(from, to string, now time.Time) (period, bool) {
 	first, ok := readNamed(from, now)
 	last, lastOK := readNamed(to, now)
+	if day, isDay := dayOf(to); isDay && ok && first == whole("day", first.since) { // "dec 20 and 24"
+		last, lastOK = date(first.since.Year(), int(first.since.Month()), day, now), true
+	}
 	switch {
 	case !ok || !lastOK || first.problem != "":
 		return first, ok && lastOK
@@ -69,7 +79,11 @@ func readRange(from, to string, now time.Time) (period, bool) {
 		return last, true
 	}
 	if !last.until.IsZero() && !first.since.Before(last.until) { // "friday and monday", on a Saturday
-		first, _ = readNamed(from, last.since)
+		earlier, _ := readNamed(from, last.since)
+		if earlier.since.Before(first.since.AddDate(0, 0, -7)) { // "dec 20 and dec 31", on the 26th
+			return period{since: first.since}, true
+		}
+		first = earlier
 	}
 	if !last.until.IsZero() && !first.since.Before(last.until) {
 		return period{problem: "ends before it begins"}, true
@@ -77,8 +91,28 @@ func readRange(from, to string, now time.Time) (period, bool) {
 	return period{since: first.since, until: last.until}, true
 }
 
+// readEither reads "today or yesterday" as the time that spans both.
+func readEither(text string, now time.Time, read func(string, time.Time) (period, bool)) (period, bool) {
+	one, other, found := strings.Cut(strings.Replace(text, " and ", " or ", 1), " or ")
+	if !found {
+		return period{}, false
+	}
+	a, ok := read(one, now)
+	b, otherOK := read(other, now)
+	if b.since.Before(a.since) {
+		a.since = b.since
+	}
+	if b.until.IsZero() || !a.until.IsZero() && b.until.After(a.until) {
+		a.until = b.until
+	}
+	return period{since: a.since, until: a.until, problem: cmp.Or(a.problem, b.problem)}, ok && otherOK
+}
+
 // readNamed reads what may follow a preposition.
 func readNamed(text string, now time.Time) (period, bool) {
+	if p, ok := readEither(text, now, readNamed); ok {
+		return p, true
+	}
 	if p, ok := readPlain(text, now); ok {
 		return p, true
 	}
@@ -130,7 +164,7 @@ func readAgo(amount string, now time.Time) (period, bool) {
 		return period{}, false
 	}
 	if unit == "minute" || unit == "hour" { // people round these
-		return period{since: shift(unit, now, -2*most)}, true
+		return period{since: shift(unit, now, -2*most), moment: shift(unit, now, -least)}, true
 	}
 	start := startOf(unit, now)
 	return period{since: shift(unit, start, -most), until: shift(unit, start, 1-least)}, true
@@ -186,40 +220,4 @@ func readPartOfDay(text string, now time.Time) (period, bool) {
 	year, month, day := p.since.Date()
 	at := func(hour int) time.Time { return time.Date(year, month, day, hour, 0, 0, 0, now.Location()) }
 	return period{since: at(hours[0]), until: at(hours[1])}, true
-}
-
-// whole returns the day, week, month or year that t is in.
-func whole(unit string, t time.Time) period {
-	start := startOf(unit, t)
-	return period{since: start, until: shift(unit, start, 1)}
-}
-
-// startOf returns the start of t's day, week (on Monday), month or year.
-func startOf(unit string, t time.Time) time.Time {
-	year, month, day := t.Date()
-	switch unit {
-	case "week":
-		day -= (int(t.Weekday()) + 6) % 7
-	case "month":
-		day = 1
-	case "year":
-		month, day = time.January, 1
-	}
-	return time.Date(year, month, day, 0, 0, 0, 0, t.Location())
-}
-
-func shift(unit string, t time.Time, n int) time.Time {
-	switch unit {
-	case "minute":
-		return t.Add(time.Duration(n) * time.Minute)
-	case "hour":
-		return t.Add(time.Duration(n) * time.Hour)
-	case "week":
-		return t.AddDate(0, 0, 7*n)
-	case "month":
-		return t.AddDate(0, n, 0)
-	case "year":
-		return t.AddDate(n, 0, 0)
-	}
-	return t.AddDate(0, 0, n)
 }

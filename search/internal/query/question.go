@@ -65,11 +65,34 @@ func ReadQuestion(text string, now time.Time) (Question, bool) {
 			break
 		}
 	}
+	if q.Problem == "" && !q.Until.IsZero() && !q.Since.Before(q.Until) {
+		q.Problem = fmt.Sprintf("%q leaves no time", q.Period)
+	}
 	if q.Problem != "" {
 		return Question{Problem: q.Problem}, true
 	}
 	q.Topic = strings.Join(skip(rest, leadIn), " ")
 	return q, true
+}
+
+// When returns the period as it was put and, unless that is plain, as it was read.
+func (q Question) When() string {
+	if slices.Contains([]string{"", "today", "yesterday"}, strings.ToLower(q.Period)) {
+		return q.Period
+	}
+	show := func(word string, t time.Time, daysBack int) string {
+		switch {
+		case t.IsZero():
+			return ""
+		case t.Equal(startOf("day", t)):
+			return word + t.AddDate(0, 0, -daysBack).Format(time.DateOnly)
+		}
+		return word + t.Format("2006-01-02 15:04")
+	}
+	if show("", q.Since, 0) == show("", q.Until, 1) {
+		return q.Period + show(": ", q.Since, 0)
+	}
+	return q.Period + ":" + show(" from ", q.Since, 0) + show(" to ", q.Until, 1)
 }
 
 // takePeriod reports whether words are a period, and narrows q to it. expected

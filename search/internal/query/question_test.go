@@ -57,11 +57,27 @@ func TestPeriods(t *testing.T) {
 		"on Dec 25": "2025-12-25..2025-12-26", "on March 1st, 2026": "03-01..03-02", "on the 2nd of march": "03-02..03-03",
 		"on feb 29": "2024-02-29..2024-03-01", "on the 30th": "01-30..01-31", "2026-03-01": "03-01..03-02", "on 25/2": "02-25..02-26",
 		"between friday and monday": "03-06..03-10", "from tuesday to thursday": "03-03..03-06",
+		"between march 5 and march 31": "03-05..", "between march 2 and 4": "03-02..03-05", "until 3 hours ago": "..03-11 12h",
+		"today or yesterday": "03-10..03-12", "on monday and tuesday": "03-09..03-11",
 	} {
 		for _, text := range []string{"what did I ask about retries " + put, "what did I ask you " + put + " about retries?"} {
 			if q, _ := ReadQuestion(text, now); q.Topic != "retries" || show(q.Since)+".."+show(q.Until) != want {
 				t.Errorf("%s: got %+v, want %s", text, q, want)
 			}
+		}
+	}
+}
+
+func TestAPeriodIsShownAsItWasRead(t *testing.T) {
+	for put, want := range map[string]string{
+		"yesterday":        "yesterday",
+		"on monday":        "on monday: 2026-03-09",
+		"last week":        "last week: from 2026-03-02 to 2026-03-08",
+		"until dec 31":     "until dec 31: to 2025-12-31",
+		"in the last hour": "in the last hour: from 2026-03-11 14:00",
+	} {
+		if q, _ := ReadQuestion("what did I ask "+put, now); q.When() != want {
+			t.Errorf("%s: got %q", put, q.When())
 		}
 	}
 }

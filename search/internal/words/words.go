@@ -9,7 +9,9 @@ package words
 
 import (
 	"iter"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,8 +27,16 @@ const (
 	maxDigitParts = 5
 )
 
-// Normal returns text as the offsets of [Split] expect it: with accents composed.
-func Normal(text string) string { return norm.NFC.String(text) }
+// Normal returns text as the offsets of [Split] expect it: with accents composed,
+// and without the colour codes of pasted output, which would stick to its words.
+func Normal(text string) string {
+	if strings.Contains(text, "\x1b[") {
+		text = colour().ReplaceAllString(text, "")
+	}
+	return norm.NFC.String(text)
+}
+
+var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
 
 // Split yields the start and end of each word.
 func Split(text string) iter.Seq2[int, int] {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -67,7 +68,9 @@ func (f *filterFlags) filter() (filter index.Filter, err error) {
 	case f.here && f.Cwd != "":
 		err = errors.New("--here and --cwd both name a folder; give one")
 	case f.here || f.Cwd != "":
-		if !strings.Contains(f.Cwd, `:\`) && !strings.HasPrefix(f.Cwd, "/") { // it may be another system's
+		if strings.HasPrefix(f.Cwd, "/") { // it may be another system's
+			filter.Cwd = path.Clean(f.Cwd)
+		} else if !strings.Contains(f.Cwd, `:\`) {
 			filter.Cwd, err = filepath.Abs(f.Cwd)
 		}
 		filter.CwdAlias, _ = filepath.EvalSymlinks(filter.Cwd) // a folder that is gone has no other name

@@ -1,10 +1,10 @@
 package term
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // isActive reports whether a terminal would act on r rather than show it.
@@ -12,8 +12,8 @@ func isActive(r rune) bool { return unicode.IsControl(r) || setsDirection(r) }
 
 func setsDirection(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) }
 
-// Text makes text safe to show, keeping its lines and tabs. Escape sequences go
-// whole, as do carriage returns and marks of direction. Any other control
+// Text makes text safe to show, keeping its lines and tabs. Whole escape sequences
+// go, as do carriage returns and marks of direction. Any other control
 // character becomes U+FFFD.
 func Text(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -27,17 +27,17 @@ func Text(text string) string {
 	}, withoutSequences(text))
 }
 
-// withoutSequences takes a line at a time, so that a sequence which never ends,
-// as in an excerpt, hides no more than the rest of its line.
+// sequence matches what programs colour and link their output with. ansi.Strip
+// would also drop the words after an escape that begins no whole sequence.
+var sequence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(?:\[[0-?]*[@-~]|[()][0B]|\][^\a\x1b\n]*(?:\a|\x1b\\))`)
+})
+
 func withoutSequences(text string) string {
-	if !strings.ContainsRune(text, ansi.ESC) {
+	if !strings.Contains(text, "\x1b") {
 		return text
 	}
-	lines := strings.Split(strings.ToValidUTF8(text, "\uFFFD"), "\n")
-	for i, line := range lines {
-		lines[i] = ansi.Strip(line)
-	}
-	return strings.Join(lines, "\n")
+	return sequence().ReplaceAllString(text, "")
 }
 
 // Line makes text safe to show on one line, with one space between words.

@@ -9,7 +9,8 @@ func TestTextLeavesNothingOfASequence(t *testing.T) {
 	for text, want := range map[string]string{
 		"\x1b[1;31mFAIL\x1b(B\x1b[m\tnaïve 日本\r\n":                 "FAIL\tnaïve 日本\n",
 		"\x1b]8;;https://example.com\x1b\\link\x1b]8;;\x1b\\ text": "link text",
-		"cut \x1b]0;short\nnext":                                   "cut \nnext",
+		"cut \x1b]0;short\nnext":                                   "cut \ufffd]0;short\nnext",
+		"press \x1b then \x1b_ delete":                             "press \ufffd then \ufffd_ delete",
 		"a\u200e\u200f\u061c\u202e\u2066b":                         "ab",
 		"\a\u009b2J\xff":                                           "\ufffd\ufffd2J\ufffd",
 	} {
