@@ -41,10 +41,10 @@ var verdictStyles = map[daemon.Verdict]term.Style{
 
 func printChecks(out *term.Printer, checks []daemon.Check) {
 	for _, check := range checks {
-		padding := "     "[len(check.Verdict):]
-		out.Printf("%s%s  %-12s %s\n", out.Styled(verdictStyles[check.Verdict], string(check.Verdict)), padding, check.Name, term.Line(check.Detail))
+		verdict := out.Styled(verdictStyles[check.Verdict], string(check.Verdict))
+		out.Paragraph(term.Pad(verdict, 7)+term.Pad(check.Name, 13), term.Line(check.Detail))
 		if check.Fix != "" {
-			out.Printf("%20s%s\n", "", out.Styled(term.Dim, "to do: "+term.Line(check.Fix)))
+			out.Paragraph(term.Pad("", 20), out.Styled(term.Dim, "to do: "+term.Line(check.Fix)))
 		}
 	}
 }

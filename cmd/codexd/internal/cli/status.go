@@ -82,7 +82,7 @@ func printSynced(out *term.Printer, s daemon.Status) {
 
 func printStatus(out *term.Printer, s daemon.Status) {
 	field := func(name string, style term.Style, format string, args ...any) {
-		out.Printf("%s%s\n", out.Styled(term.Dim, fmt.Sprintf("%-10s", name)), out.Styled(style, term.Line(fmt.Sprintf(format, args...))))
+		out.Paragraph(out.Styled(term.Dim, fmt.Sprintf("%-10s", name)), out.Styled(style, term.Line(fmt.Sprintf(format, args...))))
 	}
 	if s.Daemon {
 		field("Daemon", term.Green, "running, pid %d, version %s", *s.PID, s.Version)
