@@ -8,8 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
@@ -78,7 +78,7 @@ func (c *Config) validate() error {
 	}
 	for _, folder := range c.Exclude {
 		// A mistake here would store what was meant to stay out.
-		if !absolute.MatchString(folder) || strings.ContainsAny(strings.TrimPrefix(folder, `\\?\`), "*?") {
+		if !absolute().MatchString(folder) || strings.ContainsAny(strings.TrimPrefix(folder, `\\?\`), "*?") {
 			return fmt.Errorf(`exclude cannot hold %q; give a folder's whole path, such as "~/private", with no pattern`, folder)
 		}
 	}
@@ -86,7 +86,7 @@ func (c *Config) validate() error {
 }
 
 // absolute matches a whole path on any system, since a home may be another's.
-var absolute = regexp.MustCompile(`^(/|\\\\|~$|~[/\\]|[A-Za-z]:[/\\])`)
+var absolute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(/|\\\\|~$|~[/\\]|[A-Za-z]:[/\\])`) })
 
 // isOutdated reports whether config.toml has changed since it was read.
 func (c *Config) isOutdated() bool {
@@ -122,10 +122,11 @@ func (c *Config) read() error {
 	err = toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff")))).DisallowUnknownFields().Decode(c)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		if key := unknown.Errors[0].Key(); key[0] == "prices" && len(key) > 2 && !slices.Contains([]string{"input", "cached_input", "output"}, key[2]) {
-			return fmt.Errorf(`line %d: there is no setting %s; a price looks like "gpt-5.1" = { input = 1.0, cached_input = 0.1, output = 8.0 }, with the name in quotes`, line, strings.Join(key, "."))
+		key, advice := unknown.Errors[0].Key(), "`codexd config --defaults` lists them"
+		if key[0] == "prices" && len(key) > 2 {
+			advice = `a price looks like "gpt-5.1" = { input = 1.0, cached_input = 0.1, output = 8.0 }, with the name in quotes`
 		}
-		return fmt.Errorf("line %d: there is no setting %s; `codexd config --defaults` lists them", line, strings.Join(unknown.Errors[0].Key(), "."))
+		return fmt.Errorf("line %d: there is no setting %s; %s", line, strings.Join(key, "."), advice)
 	}
 	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := wrong.Position()

@@ -48,13 +48,15 @@ func (c *call) catchUpSecondary() error {
 	if err != nil || pending == 0 {
 		return err
 	}
-	backlog, err := c.search.SecondaryBacklog()
-	if err != nil {
-		return err
-	}
-	if c.service.isDaemon() && backlog > secondaryWait {
-		c.notify("%d replies and commands are not searchable yet", pending)
-		return nil
+	if c.service.isDaemon() {
+		backlog, err := c.search.SecondaryBacklog()
+		if err != nil {
+			return err
+		}
+		if backlog > secondaryWait {
+			c.notify("%d replies and commands are not searchable yet", pending)
+			return nil
+		}
 	}
 	return c.search.CatchUpSecondary(c.ctx, func(done, total int) { c.progress(StepSecondary, int64(done), int64(total)) })
 }

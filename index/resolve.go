@@ -34,10 +34,11 @@ func (v *View) Resolve(reference string) (*Session, error) {
 }
 
 func (v *View) matching(reference string) []string {
-	matches := v.named(reference)
+	named := v.named(reference)
+	matches := slices.Clone(named)
 	if part := []byte(strings.ToLower(reference)); len(part) > 0 {
 		for _, h := range v.headings() {
-			if (bytes.HasPrefix(h.id, part) || bytes.HasSuffix(h.id, part)) && !slices.Contains(matches, string(h.id)) {
+			if (bytes.HasPrefix(h.id, part) || bytes.HasSuffix(h.id, part)) && !slices.Contains(named, string(h.id)) {
 				matches = append(matches, string(h.id))
 			}
 		}

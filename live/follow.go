@@ -1,5 +1,6 @@
 package live
 
+// followBuffer is how many changes a follower may fall behind by.
 const followBuffer = 1024
 
 // Follow returns the alerts as they stand, and a channel that carries each

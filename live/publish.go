@@ -115,5 +115,3 @@ func (e *Engine) alerts() ([]Alert, error) {
 	slices.SortFunc(alerts, compareAlerts)
 	return alerts, err
 }
-
-// followBuffer is how many changes a follower may fall behind by.

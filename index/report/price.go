@@ -34,6 +34,9 @@ func (p Price) missing() (keys []string) {
 // rates is a price with nothing left out.
 type rates struct{ input, cached, output float64 }
 
+// rates needs a price with nothing missing.
+func (p Price) rates() rates { return rates{*p.Input, *cmp.Or(p.Cached, p.Input), *p.Output} }
+
 // Prices holds a user's prices by model. They take precedence over the
 // built-in ones, which the zero value has too.
 type Prices map[string]Price
@@ -44,7 +47,8 @@ func (p Prices) Validate() error {
 		if keys := price.missing(); len(keys) > 0 {
 			return fmt.Errorf("prices.%q has no %s; give US dollars per million tokens, or 0 if they are free", model, strings.Join(keys, " and no "))
 		}
-		for _, dollars := range []float64{*price.Input, *cmp.Or(price.Cached, price.Input), *price.Output} {
+		r := price.rates()
+		for _, dollars := range []float64{r.input, r.cached, r.output} {
 			if plausible := dollars >= 0 && dollars < 1e6; !plausible {
 				return fmt.Errorf("prices.%q has %v; give US dollars per million tokens", model, dollars)
 			}
@@ -82,7 +86,7 @@ var published = map[string]rates{
 // that merely resembles another gets no price.
 func (p Prices) of(model string) (rates, bool) {
 	if price, ok := p[model]; ok && price.missing() == nil {
-		return rates{*price.Input, *cmp.Or(price.Cached, price.Input), *price.Output}, true
+		return price.rates(), true
 	}
 	if price, ok := published[model]; ok {
 		return price, true

@@ -140,9 +140,9 @@ func (b *bench) scan(ctx context.Context) error {
 	if err := b.home.warm(ctx); err != nil {
 		return err
 	}
+	word := b.home.rareWord() // since rg -l stops reading a file at its first match
 	for range 9 {
-		// A rare word, since rg -l stops reading a file at its first match.
-		took, err := timed(exec.CommandContext(ctx, "rg", "--no-config", "-liF", b.home.rareWord(), b.home.dir))
+		took, err := timed(exec.CommandContext(ctx, "rg", "--no-config", "-liF", word, b.home.dir))
 		if err != nil {
 			return err
 		}

@@ -26,14 +26,14 @@ func (r Report) charts() []page.Chart {
 	if r.EndedAt == nil {
 		return nil
 	}
-	var spans []adapter.Span
+	var own, spans []adapter.Span
 	if len(r.Sessions) == 1 {
-		spans = r.Transcript.WithContext()
+		own, spans = r.Transcript.Own(), r.Transcript.WithContext()
 	}
 	var active []stretch
 	var spent, fill []reading
-	for _, s := range spans {
-		if !adapter.IsOwn(s) || s.Start == 0 || s.Prompt != nil && !adapter.IsAsk(s) {
+	for _, s := range own {
+		if s.Start == 0 || s.Prompt != nil && !adapter.IsAsk(s) {
 			continue
 		}
 		end := max(s.Start, s.End)
