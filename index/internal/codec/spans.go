@@ -2,37 +2,10 @@ package codec
 
 import "github.com/codexd/codexd/adapter"
 
-// The functions below are the stored layout of a span. A change to them is a
-// new format of the store. Session, Rollout, File and RolledBack are not
-// stored: they belong to the file.
-
-// Spans encodes a run of spans, each against the one before. Those for which
-// shared is true are written without their text.
-func Spans(spans []adapter.Span, shared func(*adapter.Span) bool) []byte {
-	return write(func(c *coder) {
-		c.put(int64(len(spans)))
-		before := new(adapter.Span)
-		for i := range spans {
-			s := &spans[i]
-			if shared(s) {
-				s = new(*s)
-				s.Text = ""
-			}
-			span(c, s, before)
-			before = s
-		}
-	})
-}
-
-// FromSpans decodes what Spans encoded, and panics at anything else.
-func FromSpans(encoded []byte) (spans []adapter.Span) {
-	before := new(adapter.Span)
-	list(reader(encoded), &spans, func(c *coder, s *adapter.Span) {
-		span(c, s, before)
-		before = s
-	})
-	return spans
-}
+// The functions below are the stored layout of a span, in the current version
+// of a batch. Once that is released, a change to them needs a new version.
+// Session, Rollout, File and RolledBack are not stored:
+// they belong to the file.
 
 func span(c *coder, s, before *adapter.Span) {
 	word(c, &s.Type)
@@ -86,22 +59,6 @@ func compaction(c *coder, detail *adapter.Compaction) {
 	text(c, &detail.WindowID)
 	count(c, &detail.WindowNumber)
 	c.flags(&detail.Own)
-}
-
-func call(c *coder, detail *adapter.Call, offset int64) {
-	word(c, &detail.Name)
-	word(c, &detail.Outcome)
-	c.flags(&detail.Benign, &detail.Poll, &detail.Script, &detail.Open)
-	count(c, &detail.ExitCode)
-	count(c, &detail.DurationMS)
-	near(c, &detail.OutputOffset, offset)
-	number(c, &detail.InputDigest)
-	number(c, &detail.OutputDigest)
-	text(c, &detail.ID)
-	text(c, &detail.Input)
-	text(c, &detail.Command)
-	text(c, &detail.Output)
-	list(c, &detail.Files, text[string])
 }
 
 func turn(c *coder, t *adapter.Turn, end adapter.Instant) {

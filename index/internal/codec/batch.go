@@ -1,0 +1,43 @@
+package codec
+
+import "github.com/codexd/codexd/adapter"
+
+// batchVersion is the layout in which spans are written. A batch starts with a
+// zero byte and its version. Batches of store format 1 have no such tag: they
+// start with a length, which is never zero.
+const batchVersion = 2
+
+// Spans encodes a run of spans, each against the one before. Those for which
+// shared is true are written without their text.
+func Spans(spans []adapter.Span, shared func(*adapter.Span) bool) []byte {
+	return append([]byte{0, batchVersion}, write(func(c *coder) {
+		c.put(int64(len(spans)))
+		before := new(adapter.Span)
+		for i := range spans {
+			s := &spans[i]
+			if shared(s) {
+				s = new(*s)
+				s.Text = ""
+			}
+			span(c, s, before)
+			before = s
+		}
+	})...)
+}
+
+// FromSpans decodes what Spans encoded, and panics at anything else.
+func FromSpans(encoded []byte) (spans []adapter.Span) {
+	layout := spanFormat1
+	if encoded[0] == 0 {
+		if encoded[1] != batchVersion {
+			panic("a batch of spans has an unknown version")
+		}
+		layout, encoded = span, encoded[2:]
+	}
+	before := new(adapter.Span)
+	list(reader(encoded), &spans, func(c *coder, s *adapter.Span) {
+		layout(c, s, before)
+		before = s
+	})
+	return spans
+}
