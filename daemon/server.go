@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/goccy/go-json"
@@ -29,22 +30,15 @@ type endpoint interface {
 
 // endpoints lists every route of the socket.
 func endpoints() []endpoint {
-	return []endpoint{
+	return slices.Concat(liveRoutes(), viewRoutes(), workRoutes(), []endpoint{
 		searchRoute,
-		sessionsRoute,
-		transcriptsRoute,
-		statsRoute,
-		treeRoute,
-		bundleRoute,
 		syncRoute,
 		statusRoute,
 		doctorRoute,
 		rebuildRoute,
 		forgetRoute,
-		alertsRoute,
-		alertStream{},
 		processRoute,
-	}
+	})
 }
 
 func (s *service) newServer(ctx context.Context) *http.Server {

@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ const (
 )
 
 func commands(a *app) []*cobra.Command {
-	return []*cobra.Command{
+	return slices.Concat(liveCommands(a), workCommands(a), []*cobra.Command{
 		searchCommand(a),
 		sessionsCommand(a),
 		showCommand(a),
@@ -46,10 +47,7 @@ func commands(a *app) []*cobra.Command {
 		reportCommand(a),
 		treeCommand(a),
 		statsCommand(a),
-		bundleCommand(a),
 		exportCommand(a),
-		alertsCommand(a),
-		analyzeCommand(a),
 		installCommand(a),
 		uninstallCommand(a),
 		startCommand(a),
@@ -62,7 +60,7 @@ func commands(a *app) []*cobra.Command {
 		rebuildCommand(a),
 		forgetCommand(a),
 		configCommand(a),
-	}
+	})
 }
 
 func rootCommand(a *app) *cobra.Command {

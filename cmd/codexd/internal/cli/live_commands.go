@@ -1,0 +1,8 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// liveCommands lists the commands about running agents.
+func liveCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{alertsCommand(a), analyzeCommand(a)}
+}

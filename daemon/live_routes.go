@@ -1,0 +1,6 @@
+package daemon
+
+// liveRoutes lists the routes about running agents.
+func liveRoutes() []endpoint {
+	return []endpoint{alertsRoute, alertStream{}}
+}

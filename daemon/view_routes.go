@@ -1,0 +1,6 @@
+package daemon
+
+// viewRoutes lists the routes about stored sessions.
+func viewRoutes() []endpoint {
+	return []endpoint{sessionsRoute, transcriptsRoute, statsRoute, treeRoute}
+}

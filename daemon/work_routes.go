@@ -1,0 +1,6 @@
+package daemon
+
+// workRoutes lists the routes about what sessions did.
+func workRoutes() []endpoint {
+	return []endpoint{bundleRoute}
+}
