@@ -27,7 +27,10 @@ const (
 	maxHangUps    = 3
 )
 
-var errHungUp = errors.New("the daemon hung up")
+var (
+	errHungUp        = errors.New("the daemon hung up")
+	errDaemonAnswers = errors.New("a daemon has taken the store")
+)
 
 // A Client asks the daemon of a data folder or, if none runs, does the work
 // itself. It holds no lock between calls, and is safe for concurrent use.
@@ -38,6 +41,9 @@ type Client struct {
 	// Hasty answers from what is stored, where there is no daemon, without first
 	// looking for changes. It suits a caller that has just synced.
 	Hasty bool
+	// Polling says that a program, not a person, makes these requests. It still gets
+	// one-time notices, such as of damage to the store, but does not use them up.
+	Polling bool
 	// Notice, if set, is told what a person should know about an answer.
 	Notice func(string)
 	// Progress, if set, is told of long work done in this process.
@@ -57,10 +63,9 @@ func (c *Client) scope() index.Scope { return index.Scope{Homes: c.Config.Homes,
 // dial connects to the daemon, and fails if none is running.
 func (c *Client) dial() (net.Conn, error) { return socket.Dial(c.Config.path(socketName)) }
 
-// ask sends a request to the daemon, or waits for its turn at the store.
+// ask sends a request to the daemon, or answers it in this process if none runs.
 func (r route[In, Out]) ask(ctx context.Context, c *Client, in In) (out Out, err error) {
-	lock := flock.New(c.Config.path(storeLockName))
-	for hangUps, began, told := 0, time.Now(), false; ; {
+	for hangUps := 0; ; {
 		if conn, err := c.dial(); err == nil {
 			// A daemon that is stopping leaves the request to this process.
 			if out, err = r.askDaemon(ctx, c, conn, in); !errors.Is(err, errHungUp) || hangUps == maxHangUps {
@@ -68,26 +73,40 @@ func (r route[In, Out]) ask(ctx context.Context, c *Client, in In) (out Out, err
 			}
 			hangUps++
 		}
-		if err := c.prepare(r.needs); err != nil {
+		out, notices, err := r.askHere(ctx, c, in)
+		if !errors.Is(err, errDaemonAnswers) {
+			c.notify(notices...) // only now that the store is free, since a notice can block on a pipe
 			return out, err
 		}
+	}
+}
+
+// lockStore waits for this process's turn at the store. It returns
+// errDaemonAnswers if a daemon has taken the store and can be asked instead.
+func (c *Client) lockStore(ctx context.Context) (*flock.Flock, error) {
+	lock := flock.New(c.Config.path(storeLockName))
+	for began, told := time.Now(), false; ; {
 		if ours, err := lock.TryLock(); err != nil {
-			return out, fmt.Errorf("lock the store: %w", err)
+			return nil, fmt.Errorf("lock the store: %w", err)
 		} else if ours {
-			out, notices, err := r.askHere(ctx, c, in)
-			lock.Close()
-			c.notify(notices...) // only now, since a notice can block on a pipe
-			return out, err
+			return lock, nil
+		}
+		if !sleep(ctx, turnPause) {
+			return nil, ctx.Err()
+		}
+		if conn, err := c.dial(); err == nil {
+			conn.Close()
+			return nil, errDaemonAnswers
 		}
 		if !told && time.Since(began) > patience {
 			told = true
 			c.notify("waiting for another codexd, which is using the store")
 		}
-		if !sleep(ctx, turnPause) {
-			return out, ctx.Err()
-		}
 	}
 }
+
+// isAttended reports whether a person will see the notices of a route's answer.
+func (r route[In, Out]) isAttended(c *Client) bool { return !r.polled && !c.Polling && c.Notice != nil }
 
 // prepare makes the data folder, unless there is nothing to put in it.
 func (c *Client) prepare(needs freshness) error {
@@ -95,22 +114,36 @@ func (c *Client) prepare(needs freshness) error {
 		_, err := os.Stat(path)
 		return err == nil
 	}
-	if needs != asItIs && !exists(c.Config.path(storeName)) && !exists(c.Config.path(daemonLockName)) && !slices.ContainsFunc(c.Config.Homes, exists) {
+	if needs != noSync && !exists(c.Config.path(storeName)) && !exists(c.Config.path(daemonLockName)) && !slices.ContainsFunc(c.Config.Homes, exists) {
 		return errNoHome(c.Config.Homes)
 	}
 	return c.Config.MakeDataDir()
 }
 
+// askHere opens the store for one request, and has let go of it when it returns.
 func (r route[In, Out]) askHere(ctx context.Context, c *Client, in In) (out Out, notices []string, err error) {
-	s := &service{config: c.Config, log: slog.New(slog.DiscardHandler)}
+	if err := c.prepare(r.needs); err != nil {
+		return out, nil, err
+	}
+	lock, err := c.lockStore(ctx)
+	if err != nil {
+		return out, nil, err
+	}
+	defer lock.Close()
+	s := newService(c.Config, slog.New(slog.DiscardHandler))
+	call := s.newCall(ctx, c.scope())
+	if call.hasty = c.Hasty; c.Progress != nil {
+		call.progress = c.Progress
+	}
+	if _, err := os.Stat(c.Config.path(storeName)); err != nil && c.Config.OnDelete == onDeleteKeep {
+		call.notify("%s", KeepNotice)
+	}
 	if err := s.open(); err != nil {
 		return out, nil, err
 	}
-	call := &call{service: s, ctx: ctx, scope: c.scope(), progress: c.Progress, hasty: c.Hasty}
-	if call.progress == nil {
-		call.progress = func(string, int64, int64) {}
+	if out, err = r.serve(call, in); r.isAttended(c) && ctx.Err() == nil {
+		s.announcements.dismiss(call.notices)
 	}
-	out, err = r.serve(call, in)
 	if closeErr := s.close(ctx); closeErr != nil && err == nil {
 		call.notify("closing the store: %v", closeErr)
 	}
@@ -120,7 +153,7 @@ func (r route[In, Out]) askHere(ctx context.Context, c *Client, in In) (out Out,
 func (r route[In, Out]) askDaemon(ctx context.Context, c *Client, conn net.Conn, in In) (out Out, err error) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	reply, err := c.post(ctx, conn, r.path, request[In]{c.scope(), in})
+	reply, err := c.post(ctx, conn, r.path, request[In]{c.scope(), in, r.isAttended(c)})
 	if err != nil {
 		return out, err
 	}
@@ -130,7 +163,7 @@ func (r route[In, Out]) askDaemon(ctx context.Context, c *Client, conn net.Conn,
 		return out, hungUp(ctx, err)
 	}
 	if c.notify(answer.Notices...); answer.Error != "" {
-		return out, errors.New(answer.Error)
+		return out, answer.err()
 	}
 	return answer.Body, nil
 }

@@ -45,7 +45,7 @@ func (c *Client) Doctor(ctx context.Context) ([]Check, error) {
 	return append(checks, permissions), ctx.Err()
 }
 
-var doctorRoute = route[struct{}, []Check]{path: "/v1/doctor", needs: asItIs, handle: doctor}
+var doctorRoute = route[struct{}, []Check]{path: "/v1/doctor", needs: noSync, handle: doctor}
 
 func doctor(c *call, _ struct{}) (checks []Check, err error) {
 	// Damage that this finds is mended, and then shows as a store set aside.

@@ -132,7 +132,7 @@ func (e *engine) follow(pause time.Duration, work func(context.Context) error) {
 	e.followers.Go(func() {
 		for sleep(e.ctx, pause) {
 			changed, busy := e.store.Changed(), e.ingest.Backlog() > 0
-			if err := work(e.ctx); err != nil {
+			if err := recoverBug(e.log, func() error { return work(e.ctx) }); err != nil {
 				e.failed(err)
 				sleep(e.ctx, retryPause)
 				continue

@@ -20,6 +20,7 @@ const (
 	configName     = "config.toml"
 	storeName      = "store.db"
 	searchName     = "search"
+	noticesName    = "notices.txt" // one-time notices that no person has seen yet
 	socketName     = "daemon.sock"
 	storeLockName  = "store.lock"  // held by whoever has the store open
 	daemonLockName = "daemon.lock" // held by the daemon

@@ -14,9 +14,8 @@ type Process struct {
 }
 
 var processRoute = route[struct{}, Process]{
-	path: "/v1/process", needs: asItIs,
+	path: "/v1/process", needs: noSync, polled: true,
 	handle: func(c *call, _ struct{}) (Process, error) {
-		c.unheard = true
 		return Process{os.Getpid(), c.config.Homes}, nil
 	},
 }

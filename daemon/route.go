@@ -2,38 +2,33 @@ package daemon
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
-	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/codexd/codexd/daemon/internal/ingest"
 	"github.com/codexd/codexd/index"
 )
 
-// settleLimit is how long a request waits for appends that the daemon has
-// heard of and not yet stored.
-const settleLimit = 200 * time.Millisecond
-
 // freshness says how far the store must have caught up for a route.
 type freshness int
 
 const (
-	asItIs     freshness = iota
-	stored               // without a daemon, changed files are read first
-	searchable           // and their prompts indexed
-	complete             // and a daemon too sweeps and waits
+	noSync     freshness = iota // the store is used as it is
+	stored                      // without a daemon, changed files are read first
+	searchable                  // and their prompts indexed
+	complete                    // and a daemon too sweeps and waits
 )
+
+const asItIs = noSync
 
 // A route is one kind of request. The same handler serves the socket and a
 // command that runs without a daemon.
 type route[In, Out any] struct {
 	path  string
 	needs freshness
+	// polled marks a route that scripts and status bars ask over and over. Its
+	// answers carry one-time notices, and leave them for the next request too.
+	polled bool
 	// prepare, if set, runs first and may use [service.maintain].
 	prepare func(*call, In) error
 	handle  func(*call, In) (Out, error)
@@ -43,12 +38,32 @@ type route[In, Out any] struct {
 type request[In any] struct {
 	Scope index.Scope `json:"scope"`
 	Body  In          `json:"body"`
+	// Attended says that a person will see the notices.
+	Attended bool `json:"attended,omitempty"`
 }
 
 type response[Out any] struct {
-	Body    Out      `json:"body"`
-	Notices []string `json:"notices,omitempty"`
-	Error   string   `json:"error,omitempty"`
+	Body    Out       `json:"body"`
+	Notices []string  `json:"notices,omitempty"`
+	Error   string    `json:"error,omitempty"`
+	Kind    ErrorKind `json:"kind,omitempty"`
+	// Done marks the last line of a stream, which has no body.
+	Done bool `json:"done,omitempty"`
+}
+
+func newResponse[Out any](body Out, notices []string, err error) response[Out] {
+	r := response[Out]{Body: body, Notices: notices, Kind: KindOf(err)}
+	if err != nil {
+		r.Error = err.Error()
+	}
+	return r
+}
+
+func (r response[Out]) err() error {
+	if r.Error == "" {
+		return nil
+	}
+	return errorOfKind(r.Kind, r.Error)
 }
 
 // Progress is told how far a long step has come.
@@ -70,7 +85,13 @@ type call struct {
 	progress Progress // never nil
 	notices  []string
 	hasty    bool // do not catch up
-	unheard  bool // no person will see the notices
+}
+
+func (s *service) newCall(ctx context.Context, scope index.Scope) *call {
+	if len(scope.Homes) == 0 {
+		scope.Homes = s.config.Homes
+	}
+	return &call{service: s, ctx: ctx, scope: scope, progress: func(string, int64, int64) {}}
 }
 
 func (c *call) notify(format string, args ...any) {
@@ -89,8 +110,17 @@ func (c *call) use(fn func() error) error {
 }
 
 func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
-	if len(c.scope.Homes) == 0 {
-		c.scope.Homes = c.service.config.Homes
+	err = recoverBug(c.service.log, func() (err error) {
+		out, err = r.answer(c, in)
+		return err
+	})
+	c.notices = append(c.service.announcements.list(), c.notices...)
+	return out, err
+}
+
+func (r route[In, Out]) answer(c *call, in In) (out Out, err error) {
+	if err := validate(in); err != nil {
+		return out, err
 	}
 	if r.prepare != nil {
 		if err := r.prepare(c, in); err != nil {
@@ -102,7 +132,9 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 		if surveys, err = c.catchUp(r.needs); err != nil {
 			return err
 		}
-		if r.needs != asItIs { // those are asked over and over, or wait for the backfill themselves
+		// Status and alerts are polled, so they must not slow the backfill, and
+		// doctor and forget wait for it themselves.
+		if r.needs != noSync {
 			defer c.ingest.GiveWay()()
 		}
 		out, err = r.handle(c, in)
@@ -115,89 +147,5 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 			err = c.use(answer)
 		}
 	}
-	if !c.unheard {
-		c.notices = append(c.service.takeNews(), c.notices...)
-	}
 	return out, err
-}
-
-// catchUp brings the store as far as a route needs, and says what is lacking.
-func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
-	homes := c.scope.Homes
-	if c.service.isDaemon() {
-		c.noteOtherSettings()
-		if needs != complete {
-			homes = slices.DeleteFunc(slices.Clone(homes), func(home string) bool { return slices.Contains(c.config.Homes, home) })
-		}
-	}
-	if needs == asItIs || c.hasty && !c.service.isDaemon() {
-		return nil, nil
-	}
-	if needs >= searchable && !c.service.isDaemon() {
-		c.followPrompts()
-	}
-	surveys, err := c.ingest.Sync(c.ctx, homes, func(done, total int64) { c.progress(StepReading, done, total) })
-	if c.service.isDaemon() {
-		err = errors.Join(err, c.settle())
-	}
-	// In a backfill the index is always a batch behind, and a search reads that
-	// much itself sooner than it could wait for it.
-	if err == nil && (needs == complete || needs == searchable && (!c.service.isDaemon() || c.ingest.Backlog() == 0)) {
-		err = c.search.CatchUp(c.ctx)
-	}
-	if err != nil && (needs == complete || errors.Is(err, index.ErrDamaged) || c.ctx.Err() != nil) {
-		return nil, err
-	} else if err != nil {
-		c.notify("the newest changes are not in this answer: %v", err)
-	}
-	return surveys, c.checkHomes()
-}
-
-func (c *call) noteOtherSettings() {
-	if c.service.config.isOutdated() {
-		c.notify("config.toml has changed since the daemon read it; run `codexd restart`")
-	}
-	if watched, asked := c.service.config.Homes, c.scope.Homes; len(asked) > 0 && !slices.Equal(asked, watched) {
-		c.notify("the daemon watches %s, and this answer is for %s", strings.Join(watched, ", "), strings.Join(asked, ", "))
-	}
-}
-
-func (c *call) settle() error {
-	ctx, cancel := context.WithTimeout(c.ctx, settleLimit)
-	defer cancel()
-	c.ingest.Settle(ctx)
-	if backlog := c.ingest.Backlog(); backlog > 0 {
-		c.notify("the backfill is unfinished, with %s of sessions still to read; `codexd sync` waits for it", humanize.Bytes(uint64(backlog)))
-	}
-	return c.ingest.Failure()
-}
-
-// checkHomes speaks up about a home that is not there. It is an error if that
-// leaves nothing to answer from, and no daemon waits for it.
-func (c *call) checkHomes() error {
-	var absent []string
-	for _, home := range c.scope.Homes {
-		if info, err := os.Stat(home); err != nil || !info.IsDir() {
-			absent = append(absent, home)
-		}
-	}
-	if len(absent) == 0 {
-		return nil
-	}
-	known, err := c.store.Homes()
-	if err != nil {
-		return err
-	}
-	useless := func(home string) bool {
-		return slices.Contains(absent, home) && !slices.Contains(known, home) && (!c.service.isDaemon() || !slices.Contains(c.config.Homes, home))
-	}
-	if !slices.ContainsFunc(c.scope.Homes, func(home string) bool { return !useless(home) }) {
-		return errNoHome(absent)
-	}
-	c.notify("no Codex home can be reached at %s; the answer has only what was stored from there before", strings.Join(absent, ", "))
-	return nil
-}
-
-func errNoHome(homes []string) error {
-	return fmt.Errorf("there is no Codex home at %s; run Codex once, name its home with --codex-home, or try --demo", strings.Join(homes, ", "))
 }

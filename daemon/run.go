@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/codexd/codexd/daemon/internal/socket"
+	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 )
 
@@ -49,7 +50,8 @@ func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
 	}
 	defer alerts.Close()
 
-	s := &service{config: config, log: log, chores: make(chan chore, 1), alerts: alerts}
+	s := newService(config, log)
+	s.chores, s.alerts = make(chan chore, 1), alerts
 	if err := s.open(); err != nil {
 		return err
 	}
@@ -92,8 +94,7 @@ func (s *service) do(ctx context.Context, c chore) {
 		err = s.mend(ctx, c.engine, c.damage)
 	} else {
 		// A sync sees to deleted sessions, once it knows that they are gone.
-		background := &call{service: s, ctx: ctx, unheard: true, progress: func(string, int64, int64) {}}
-		_, err = syncRoute.serve(background, struct{}{})
+		_, err = syncRoute.serve(s.newCall(ctx, index.Scope{}), struct{}{})
 	}
 	if err != nil && ctx.Err() == nil {
 		s.log.Error("maintenance failed", "err", err)

@@ -21,7 +21,7 @@ const (
 	readTimeout = 10 * time.Second
 )
 
-var errRequestTooLarge = fmt.Errorf("the request is over the limit of %d MiB; ask for less at a time", maxRequest>>20)
+var errRequestTooLarge = badRequest(fmt.Errorf("the request is over the limit of %d MiB; ask for less at a time", maxRequest>>20))
 
 // An endpoint is a route, whatever its types.
 type endpoint interface {
@@ -47,7 +47,7 @@ func (s *service) newServer(ctx context.Context) *http.Server {
 		e.register(mux, s)
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		refuse(w, http.StatusNotFound, fmt.Errorf("the daemon has no route %s %q; if it is older than this command, run `codexd restart`", r.Method, r.URL.Path))
+		refuse(w, http.StatusNotFound, badRequest(fmt.Errorf("the daemon has no route %s %q; if it is older than this command, run `codexd restart`", r.Method, r.URL.Path)))
 	})
 	clients := make(chan struct{}, maxClients)
 	return &http.Server{
@@ -71,7 +71,7 @@ func (s *service) newServer(ctx context.Context) *http.Server {
 
 func refuse(w http.ResponseWriter, status int, err error) {
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(response[*struct{}]{Error: err.Error()}) // the client may be gone
+	_ = json.NewEncoder(w).Encode(newResponse[*struct{}](nil, nil, err)) // the client may be gone
 }
 
 // readRequest decodes a request, or refuses it and reports false.
@@ -88,7 +88,7 @@ func readRequest[In any](w http.ResponseWriter, r *http.Request) (asked request[
 		err = json.Unmarshal(data, &asked)
 	}
 	if err != nil {
-		refuse(w, http.StatusBadRequest, fmt.Errorf("read the request: %w", err))
+		refuse(w, http.StatusBadRequest, badRequest(fmt.Errorf("read the request: %w", err)))
 	}
 	return asked, err == nil
 }
@@ -99,16 +99,17 @@ func (r route[In, Out]) register(mux *http.ServeMux, s *service) {
 		if !ok {
 			return
 		}
-		c := &call{service: s, ctx: message.Context(), scope: asked.Scope, progress: func(string, int64, int64) {}}
+		c := s.newCall(message.Context(), asked.Scope)
 		body, err := r.serve(c, asked.Body)
 		if c.ctx.Err() != nil {
 			panic(http.ErrAbortHandler) // we are stopping, and the client will do the work itself
 		}
-		answer := response[Out]{Body: body, Notices: c.notices}
+		if asked.Attended {
+			s.announcements.dismiss(c.notices)
+		}
 		if err != nil {
-			answer.Error = err.Error()
 			w.WriteHeader(http.StatusUnprocessableEntity)
 		}
-		_ = json.NewEncoder(w).Encode(answer) // the client may be gone
+		_ = json.NewEncoder(w).Encode(newResponse(body, c.notices, err)) // the client may be gone
 	})
 }

@@ -3,9 +3,7 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"os"
 	"sync"
 	"time"
 
@@ -34,8 +32,11 @@ type service struct {
 	compacted bool
 	closed    bool
 
-	newsMu sync.Mutex
-	news   []string // for the next person who asks anything
+	announcements *announcements
+}
+
+func newService(config Config, log *slog.Logger) *service {
+	return &service{config: config, log: log, announcements: loadAnnouncements(config.path(noticesName))}
 }
 
 // A chore is maintenance that background work found to be due: mending if there
@@ -47,25 +48,11 @@ type chore struct {
 
 func (s *service) isDaemon() bool { return s.chores != nil }
 
-func (s *service) announce(format string, args ...any) {
-	s.newsMu.Lock()
-	defer s.newsMu.Unlock()
-	s.news = append(s.news, fmt.Sprintf(format, args...))
-}
-
-func (s *service) takeNews() []string {
-	s.newsMu.Lock()
-	defer s.newsMu.Unlock()
-	news := s.news
-	s.news = nil
-	return news
-}
+// announce gives a notice with every answer, until a person has seen it.
+func (s *service) announce(format string, args ...any) { s.announcements.add(format, args...) }
 
 // open starts an engine. The caller holds mu, or has not shared s yet.
 func (s *service) open() (err error) {
-	if _, err := os.Stat(s.config.path(storeName)); err != nil && s.config.OnDelete == onDeleteKeep && !s.isDaemon() {
-		s.announce("%s", KeepNotice)
-	}
 	if err := s.wipeTraces(); err != nil {
 		s.announce("forgotten text is in no answer, but could not yet be wiped from the disk: %v; codexd will try again when it next starts", err)
 	}
@@ -128,13 +115,13 @@ func (s *service) maintain(ctx context.Context, with func(*engine) error, withou
 	var err error
 	if e := s.engine; e != nil {
 		e.halt()
-		err = with(e)
+		err = recoverBug(s.log, func() error { return with(e) })
 	}
 	if closeErr := s.closeLocked(ctx); closeErr != nil {
 		s.log.Warn("closing for maintenance", "err", closeErr)
 	}
 	if err == nil {
-		err = without()
+		err = recoverBug(s.log, without)
 	}
 	return errors.Join(err, s.open())
 }
@@ -153,8 +140,10 @@ func (s *service) mend(ctx context.Context, failed *engine, damage error) error 
 		return nil
 	}, func() error {
 		switch {
-		case found != nil:
+		case errors.Is(found, index.ErrDamaged):
 			return s.recoverStore(found)
+		case found != nil:
+			return found // a bug or a system error is no reason to replace the store
 		case failed == nil:
 			return nil
 		case s.compacted:

@@ -43,7 +43,7 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 func (c *Client) Sync(ctx context.Context) (Status, error) { return syncRoute.ask(ctx, c, struct{}{}) }
 
 var (
-	statusRoute = route[struct{}, Status]{path: "/v1/status", needs: asItIs, handle: status}
+	statusRoute = route[struct{}, Status]{path: "/v1/status", needs: noSync, polled: true, handle: status}
 	syncRoute   = route[struct{}, Status]{path: "/v1/sync", needs: complete, handle: status}
 )
 

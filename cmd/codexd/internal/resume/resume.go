@@ -109,20 +109,21 @@ func (p *Plan) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
-// String returns the plan as one line for a shell.
+// String returns the plan as one line for the platform's shell.
 func (p Plan) String() string {
+	shell := term.PlatformShell()
 	var steps []string
 	if p.Cwd != "" {
-		steps = append(steps, "cd "+term.ShellWord(string(p.Cwd)))
+		steps = append(steps, shell.ChangeFolder(string(p.Cwd)))
 	}
-	prefix := ""
-	if !p.isUsualHome() {
-		prefix = homeVariable + "=" + term.ShellWord(p.Home) + " "
+	for _, words := range p.Commands {
+		command := shell.Command(words...)
+		if !p.isUsualHome() {
+			command = shell.WithVariable(homeVariable, p.Home, command)
+		}
+		steps = append(steps, command)
 	}
-	for _, command := range p.Commands {
-		steps = append(steps, prefix+strings.Join(command, " "))
-	}
-	return strings.Join(steps, " && ")
+	return shell.Chain(steps...)
 }
 
 // isUsualHome reports whether Codex finds the plan's home by itself, from any folder.

@@ -1,0 +1,101 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/codexd/codexd/daemon/internal/ingest"
+	"github.com/codexd/codexd/index"
+)
+
+// settleLimit is how long a request waits for appends that the daemon has
+// heard of and not yet stored.
+const settleLimit = 200 * time.Millisecond
+
+// catchUp brings the store as far as a route needs, and says what is lacking.
+func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
+	homes := c.scope.Homes
+	if c.service.isDaemon() {
+		c.noteOtherSettings()
+		if needs != complete {
+			homes = slices.DeleteFunc(slices.Clone(homes), func(home string) bool { return slices.Contains(c.config.Homes, home) })
+		}
+	}
+	if needs == noSync || c.hasty && !c.service.isDaemon() {
+		return nil, nil
+	}
+	if needs >= searchable && !c.service.isDaemon() {
+		c.followPrompts()
+	}
+	surveys, err := c.ingest.Sync(c.ctx, homes, func(done, total int64) { c.progress(StepReading, done, total) })
+	if c.service.isDaemon() {
+		err = errors.Join(err, c.settle())
+	}
+	// In a backfill the index is always a batch behind, and a search reads that
+	// much itself sooner than it could wait for it.
+	if err == nil && (needs == complete || needs == searchable && (!c.service.isDaemon() || c.ingest.Backlog() == 0)) {
+		err = c.search.CatchUp(c.ctx)
+	}
+	if err != nil && (needs == complete || errors.Is(err, index.ErrDamaged) || c.ctx.Err() != nil) {
+		return nil, err
+	} else if err != nil {
+		c.notify("the newest changes are not in this answer: %v", err)
+	}
+	return surveys, c.checkHomes()
+}
+
+func (c *call) noteOtherSettings() {
+	if c.service.config.isOutdated() {
+		c.notify("config.toml has changed since the daemon read it; run `codexd restart`")
+	}
+	if watched, asked := c.service.config.Homes, c.scope.Homes; len(asked) > 0 && !slices.Equal(asked, watched) {
+		c.notify("the daemon watches %s, and this answer is for %s", strings.Join(watched, ", "), strings.Join(asked, ", "))
+	}
+}
+
+func (c *call) settle() error {
+	ctx, cancel := context.WithTimeout(c.ctx, settleLimit)
+	defer cancel()
+	c.ingest.Settle(ctx)
+	if backlog := c.ingest.Backlog(); backlog > 0 {
+		c.notify("the backfill is unfinished, with %s of sessions still to read; `codexd sync` waits for it", humanize.Bytes(uint64(backlog)))
+	}
+	return c.ingest.Failure()
+}
+
+// checkHomes speaks up about a home that is not there. It is an error if that
+// leaves nothing to answer from, and no daemon waits for it.
+func (c *call) checkHomes() error {
+	var absent []string
+	for _, home := range c.scope.Homes {
+		if info, err := os.Stat(home); err != nil || !info.IsDir() {
+			absent = append(absent, home)
+		}
+	}
+	if len(absent) == 0 {
+		return nil
+	}
+	known, err := c.store.Homes()
+	if err != nil {
+		return err
+	}
+	useless := func(home string) bool {
+		return slices.Contains(absent, home) && !slices.Contains(known, home) && (!c.service.isDaemon() || !slices.Contains(c.config.Homes, home))
+	}
+	if !slices.ContainsFunc(c.scope.Homes, func(home string) bool { return !useless(home) }) {
+		return errNoHome(absent)
+	}
+	c.notify("no Codex home can be reached at %s; the answer has only what was stored from there before", strings.Join(absent, ", "))
+	return nil
+}
+
+func errNoHome(homes []string) error {
+	return badRequest(fmt.Errorf("there is no Codex home at %s; run Codex once, name its home with --codex-home, or try --demo", strings.Join(homes, ", ")))
+}
