@@ -15,7 +15,7 @@ const secondaryWait = 20_000
 // Search answers a query.
 func (c *Client) Search(ctx context.Context, q search.Query) (search.Result, error) {
 	if err := q.Validate(); err != nil {
-		return search.Result{}, err
+		return search.Result{}, badRequest(err)
 	}
 	return searchRoute.ask(ctx, c, q.AsOf(time.Now()))
 }
@@ -34,7 +34,7 @@ var searchRoute = route[search.Query, search.Result]{
 
 func (c *call) catchUpSecondary() error {
 	if !c.config.Search.Secondary {
-		return errors.New("replies and commands are not indexed; set secondary = true under [search] in " + c.config.ConfigFile())
+		return badRequest(errors.New("replies and commands are not indexed; set secondary = true under [search] in " + c.config.ConfigFile()))
 	}
 	pending, err := c.search.PendingSecondary(c.scope)
 	if err != nil || pending == 0 {

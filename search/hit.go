@@ -2,6 +2,8 @@ package search
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
@@ -47,20 +49,75 @@ type Hit struct {
 	// ResumeID is the thread to resume: the session's or, for a subagent, its root's.
 	ResumeID string `json:"resume_id"`
 
+	// Missing lists the query's words, as typed, that Text lacks. It is empty for a
+	// full match. A front end must set the other hits apart; see [Hit.Lacks].
+	Missing []string `json:"missing"`
+	// Via is set for a near match if something else of its turn has missing words.
+	Via *Via `json:"via,omitempty"`
+	// Repeats and MoreInSession count the hits that [Query.Fold] folded into this
+	// one: those with the same text, and the others of its session.
+	Repeats       int `json:"repeats,omitempty"`
+	MoreInSession int `json:"more_in_session,omitempty"`
+
 	rank int // hits of a higher rank come first, whatever their score
+}
+
+// Via is the line that brought a near match up, where that is not in its own text.
+type Via struct {
+	// Role is reply or command for one of the turn's, or name for the session's name.
+	Role Role `json:"role"`
+	// Text is whole. Snippet and Highlights are as in a [Hit].
+	Text       string   `json:"text"`
+	Snippet    string   `json:"snippet"`
+	Highlights [][2]int `json:"highlights"`
+}
+
+// IsNear reports whether the hit lacks some of the query's words.
+func (h Hit) IsNear() bool { return len(h.Missing) > 0 }
+
+// Lacks words what a near match lacks, as "lacks: jinja, page". It is short however
+// long the query, and "" for a full match.
+func (h Hit) Lacks() string {
+	const most = 8
+	switch n := len(h.Missing); {
+	case n == 0:
+		return ""
+	case n > most:
+		return fmt.Sprintf("lacks %d words: %s, …", n, strings.Join(h.Missing[:most], ", "))
+	}
+	return "lacks: " + strings.Join(h.Missing, ", ")
+}
+
+// Folded words what was folded into the hit, as "and 4 more in this session", or
+// returns "".
+func (h Hit) Folded() string {
+	var parts []string
+	if h.Repeats > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more with the same text", h.Repeats))
+	}
+	if h.MoreInSession > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more in this session", h.MoreInSession))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Result is the answer to a query.
 type Result struct {
-	Hits []Hit `json:"hits"`
+	Hits []Hit `json:"hits"` // full matches, and then near ones
 	More bool  `json:"more"` // the limit left some out
 	// Notes say how the query was read, if not as typed.
 	Notes []string `json:"notes,omitempty"`
+	// Inexact is true if [MatchClosest] was asked for and [MatchAll] would have
+	// found nothing.
+	Inexact bool `json:"inexact,omitempty"`
+	// Elsewhere names what else has a full match when prompts have none: replies,
+	// commands or both. It needs MatchClosest.
+	Elsewhere []In `json:"elsewhere,omitempty"`
 }
 
 func newHit(session *index.Session, file *index.File, line int, at adapter.Instant) Hit {
 	return Hit{
-		SessionID: session.ID, Time: at.OrNil(), Cwd: session.Cwd, InheritedBy: []string{},
+		SessionID: session.ID, Time: at.OrNil(), Cwd: session.Cwd, InheritedBy: []string{}, Missing: []string{},
 		SourceMissing: file.Missing, Home: string(session.Home), File: file.Path, Line: line,
 		SessionName: session.Name, Archived: session.Archived,
 		ResumeID: string(cmp.Or(session.RootID, session.ParentID, adapter.Optional(session.ID))),

@@ -42,6 +42,18 @@ const (
 	byRecent    Order = "recent"
 )
 
+// Match says how closely a hit must fit the query.
+type Match string
+
+// The ways to match.
+const (
+	// MatchAll finds the texts that have every word.
+	MatchAll Match = "all"
+	// MatchClosest follows those with near matches, which lack some words. Phrases,
+	// exclusions and filters still bind. It also reads more kinds of question.
+	MatchClosest Match = "closest"
+)
+
 // Query asks for hits. Of each choice above, the first is the default.
 type Query struct {
 	Text string `json:"text"`
@@ -49,6 +61,12 @@ type Query struct {
 	In        In        `json:"in,omitempty"`
 	Inherited Inherited `json:"inherited,omitempty"`
 	Sort      Order     `json:"sort,omitempty"`
+	Match     Match     `json:"match,omitempty"`
+	// Fold leaves out the repeats of a text, and all but the first few hits of a
+	// session, and counts them in the hits that remain. It needs MatchClosest.
+	Fold bool `json:"fold,omitempty"`
+	// FewNear keeps to a few near matches, whatever room Limit leaves.
+	FewNear bool `json:"few_near,omitempty"`
 	// Literal reads no question in Text and forgives no typo.
 	Literal bool `json:"literal,omitempty"`
 	// Typing takes the last word as a prefix, for search as you type.
@@ -71,7 +89,8 @@ func (q Query) Validate() error {
 	return cmp.Or(err,
 		oneOf("in", q.In, InPrompts, InReplies, InCommands, inAll),
 		oneOf("inherited", q.Inherited, Include, exclude, only),
-		oneOf("sort", q.Sort, ByRelevance, byRecent))
+		oneOf("sort", q.Sort, ByRelevance, byRecent),
+		oneOf("match", q.Match, MatchAll, MatchClosest))
 }
 
 func oneOf[T ~string](name string, value T, choices ...T) error {

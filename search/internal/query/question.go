@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/codexd/codexd/search/internal/period"
 )
 
 // A Question is a query that asks about the person's own history.
@@ -51,7 +53,7 @@ func ReadQuestion(text string, now time.Time) (Question, bool) {
 	var q Question
 	rest := unpad(skip(strings.Fields(text[len(start):]), errand))
 	for n := min(len(rest), maxPeriod); n > 0; n-- {
-		if isVague(strings.Join(rest[:n], " ")) && n < len(rest) && len(skip(rest[n:], leadIn[:1])) == len(rest[n:]) {
+		if period.IsVague(strings.Join(rest[:n], " ")) && n < len(rest) && len(skip(rest[n:], leadIn[:1])) == len(rest[n:]) {
 			continue // as in "before the release"
 		}
 		if q.takePeriod(rest[:n], now, true) {
@@ -80,38 +82,26 @@ func (q Question) When() string {
 	if slices.Contains([]string{"", "today", "yesterday"}, strings.ToLower(q.Period)) {
 		return q.Period
 	}
-	show := func(word string, t time.Time, daysBack int) string {
-		switch {
-		case t.IsZero():
-			return ""
-		case t.Equal(startOf("day", t)):
-			return word + t.AddDate(0, 0, -daysBack).Format(time.DateOnly)
-		}
-		return word + t.Format("2006-01-02 15:04")
-	}
-	if show("", q.Since, 0) == show("", q.Until, 1) {
-		return q.Period + show(": ", q.Since, 0)
-	}
-	return q.Period + ":" + show(" from ", q.Since, 0) + show(" to ", q.Until, 1)
+	return q.Period + ": " + strings.TrimPrefix(period.Period{Since: q.Since, Until: q.Until}.String(), "on ")
 }
 
 // takePeriod reports whether words are a period, and narrows q to it. expected
 // says that they stand where a topic would not.
 func (q *Question) takePeriod(words []string, now time.Time, expected bool) bool {
 	put := strings.TrimRight(strings.Join(words, " "), ",")
-	p, ok := readPeriod(strings.ToLower(strings.ReplaceAll(put, ",", "")), now, expected)
+	p, ok := period.Read(strings.ToLower(strings.ReplaceAll(put, ",", "")), now, expected)
 	switch {
 	case !ok:
 		return false
-	case p.problem != "":
-		q.Problem = fmt.Sprintf("%q %s", put, p.problem)
-	case p != period{}:
+	case p.Problem != "":
+		q.Problem = fmt.Sprintf("%q %s", put, p.Problem)
+	case p != period.Period{}:
 		q.Period = strings.TrimSpace(q.Period + " " + put)
-		if p.since.After(q.Since) {
-			q.Since = p.since
+		if p.Since.After(q.Since) {
+			q.Since = p.Since
 		}
-		if q.Until.IsZero() || !p.until.IsZero() && p.until.Before(q.Until) {
-			q.Until = p.until
+		if q.Until.IsZero() || !p.Until.IsZero() && p.Until.Before(q.Until) {
+			q.Until = p.Until
 		}
 	}
 	return true

@@ -73,8 +73,8 @@ func TestAPeriodIsShownAsItWasRead(t *testing.T) {
 		"yesterday":        "yesterday",
 		"on monday":        "on monday: 2026-03-09",
 		"last week":        "last week: from 2026-03-02 to 2026-03-08",
-		"until dec 31":     "until dec 31: to 2025-12-31",
-		"in the last hour": "in the last hour: from 2026-03-11 14:00",
+		"until dec 31":     "until dec 31: up to 2025-12-31",
+		"in the last hour": "in the last hour: since 2026-03-11 14:00",
 	} {
 		if q, _ := ReadQuestion("what did I ask "+put, now); q.When() != want {
 			t.Errorf("%s: got %q", put, q.When())

@@ -2,18 +2,15 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search"
 )
 
 // filterFlags are the flags that select sessions and times.
@@ -26,8 +23,8 @@ type filterFlags struct {
 func addFilters(cmd *cobra.Command) *filterFlags {
 	f, flags := new(filterFlags), cmd.Flags()
 	flags.SortFlags = false
-	flags.Var((*nonEmpty)(&f.since), "since", "from `TIME` on: 2h, 7d, today, yesterday, 2026-03-01 or RFC 3339")
-	flags.Var((*nonEmpty)(&f.until), "until", "up to `TIME`; a day counts whole")
+	flags.Var((*nonEmpty)(&f.since), "since", "from `TIME` on: 2h, 7d, yesterday, monday, \"last week\", 2026-03, a date or RFC 3339")
+	flags.Var((*nonEmpty)(&f.until), "until", "up to `TIME`; a day, week or month counts whole")
 	flags.Var((*nonEmpty)(&f.Cwd), "cwd", "sessions started in `DIR` or below it")
 	flags.BoolVar(&f.here, "here", false, "sessions started in this folder or below it")
 	flags.Var((*nonEmpty)(&f.Repo), "repo", "sessions in the repository `NAME`, owner/name or URL")
@@ -55,16 +52,11 @@ func (v *nonEmpty) Set(text string) error {
 
 // filter returns the filter that the flags stand for.
 func (f *filterFlags) filter() (filter index.Filter, err error) {
-	filter, now := f.Filter, time.Now()
-	if filter.Since, err = parseTime("since", f.since, now, 0); err != nil {
-		return filter, err
-	}
-	if filter.Until, err = parseTime("until", f.until, now, 1); err != nil {
-		return filter, err
-	}
+	period, err := search.ParsePeriod(f.since, f.until, time.Now())
+	filter = f.Filter
+	filter.Since, filter.Until = period.Since, period.Until
 	switch {
-	case filter.Until != 0 && filter.Since >= filter.Until:
-		err = fmt.Errorf("--since %s is not before --until %s; swap them", f.since, f.until)
+	case err != nil:
 	case f.here && f.Cwd != "":
 		err = errors.New("--here and --cwd both name a folder; give one")
 	case f.here || f.Cwd != "":
@@ -78,36 +70,9 @@ func (f *filterFlags) filter() (filter index.Filter, err error) {
 	return filter, err
 }
 
-var timeUnits = map[byte]time.Duration{'d': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
-
-// parseTime reads the value of a time flag. A day stands for its start, plus
-// some days.
-func parseTime(flag, text string, now time.Time, days int) (adapter.Instant, error) {
-	if text == "" {
-		return 0, nil
-	}
-	at := func(t time.Time) (adapter.Instant, error) { return max(1, adapter.InstantOf(t)), nil }
-	date := text
-	if back, named := map[string]int{"today": 0, "yesterday": -1}[strings.ToLower(text)]; named {
-		date = now.AddDate(0, 0, back).Format(time.DateOnly)
-	}
-	if day, err := time.ParseInLocation(time.DateOnly, date, now.Location()); err == nil {
-		return at(day.AddDate(0, 0, days))
-	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04"} {
-		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return at(t)
-		}
-	}
-	if span, err := time.ParseDuration(text); err == nil && span >= 0 {
-		return at(now.Add(-span))
-	}
-	if unit := timeUnits[text[len(text)-1]]; unit != 0 {
-		if n, err := strconv.ParseFloat(text[:len(text)-1], 64); err == nil && n >= 0 {
-			return at(now.Add(-time.Duration(min(n*float64(unit), math.MaxInt64/2))))
-		}
-	}
-	return 0, fmt.Errorf("--%s cannot be %q; use a span such as 2h or 7d, today, yesterday, a date such as 2026-03-01, or RFC 3339", flag, text)
+// withPeriod ends a message about an empty answer with the period that it covered, if any.
+func withPeriod(message string, filter index.Filter) string {
+	return strings.TrimSpace(message + " " + search.DescribePeriod(filter, time.Local))
 }
 
 func checkLimit(limit int) error {

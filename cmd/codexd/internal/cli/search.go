@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/resume"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/search"
@@ -168,12 +169,5 @@ func hitMarks(hit search.Hit) (marks []string) {
 
 // resumeLine returns the command that gets back to a hit's session.
 func resumeLine(hit search.Hit) string {
-	id := term.ShellWord(hit.ResumeID)
-	switch {
-	case hit.SourceMissing:
-		return "codexd show " + term.ShellWord(hit.SessionID)
-	case hit.Archived:
-		return "codex unarchive " + id + " && codex resume " + id
-	}
-	return "codex resume " + id
+	return resume.Hint{SessionID: hit.SessionID, ResumeID: hit.ResumeID, Archived: hit.Archived, SourceMissing: hit.SourceMissing}.String()
 }

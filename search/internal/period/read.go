@@ -1,4 +1,4 @@
-package query
+package period
 
 import (
 	"cmp"
@@ -8,26 +8,20 @@ import (
 	"time"
 )
 
-// A period is a stretch of time. An end that is zero is open.
-type period struct {
-	since, until time.Time
-	moment       time.Time // where it stands for one, as in "2 hours ago"
-	problem      string    // what is wrong with it, to follow its words
-}
-
 // vague are the periods that only mean "newest first".
 var vague = []string{
 	"recently", "most recently", "lately", "earlier", "earlier on", "before", "previously", "already", "so far", "just now", "last", "last time",
 	"the last time", "in the past", "the other day", "a while ago", "a while back", "a moment ago",
 }
 
-func isVague(text string) bool { return slices.Contains(vague, strings.ToLower(text)) }
+// IsVague reports whether text names no particular time, as "earlier" does.
+func IsVague(text string) bool { return slices.Contains(vague, strings.ToLower(text)) }
 
-// readPeriod reads all of a lower-case text as a period. Unless one is expected,
+// Read reads all of a lower-case text as a period. Unless one is expected,
 // a weekday needs a preposition: "black friday" is a topic.
-func readPeriod(text string, now time.Time, expected bool) (period, bool) {
-	if isVague(text) {
-		return period{}, true
+func Read(text string, now time.Time, expected bool) (Period, bool) {
+	if IsVague(text) {
+		return Period{}, true
 	}
 	text = strings.TrimPrefix(strings.TrimPrefix(text, "earlier "), "back ")
 	preposition, rest, _ := strings.Cut(text, " ")
@@ -44,21 +38,21 @@ func readPeriod(text string, now time.Time, expected bool) (period, bool) {
 	case "since", "after", "before", "until":
 		p, ok := readNamed(rest, now)
 		switch {
-		case preposition == "since", preposition == "after" && p.until.IsZero():
-			p.until = time.Time{}
+		case preposition == "since", preposition == "after" && p.Until.IsZero():
+			p.Until = time.Time{}
 		case preposition == "after":
-			p.since, p.until = p.until, time.Time{}
+			p.Since, p.Until = p.Until, time.Time{}
 		case !p.moment.IsZero():
-			p.since, p.until = time.Time{}, p.moment
+			p.Since, p.Until = time.Time{}, p.moment
 		case preposition == "before":
-			p.since, p.until = time.Time{}, p.since
+			p.Since, p.Until = time.Time{}, p.Since
 		default:
-			p.since = time.Time{}
+			p.Since = time.Time{}
 		}
 		return p, ok
 	}
 	if _, isWeekday := weekdayOf(text); isWeekday && !expected {
-		return period{}, false
+		return Period{}, false
 	}
 	if p, ok := readEither(text, now, readPlain); ok {
 		return p, true
@@ -66,50 +60,50 @@ func readPeriod(text string, now time.Time, expected bool) (period, bool) {
 	return readPlain(text, now)
 }
 
-func readRange(from, to string, now time.Time) (period, bool) {
+func readRange(from, to string, now time.Time) (Period, bool) {
 	first, ok := readNamed(from, now)
 	last, lastOK := readNamed(to, now)
-	if day, isDay := dayOf(to); isDay && ok && first == whole("day", first.since) { // "dec 20 and 24"
-		last, lastOK = date(first.since.Year(), int(first.since.Month()), day, now), true
+	if day, isDay := dayOf(to); isDay && ok && first == whole("day", first.Since) { // "dec 20 and 24"
+		last, lastOK = date(first.Since.Year(), int(first.Since.Month()), day, now), true
 	}
 	switch {
-	case !ok || !lastOK || first.problem != "":
+	case !ok || !lastOK || first.Problem != "":
 		return first, ok && lastOK
-	case last.problem != "":
+	case last.Problem != "":
 		return last, true
 	}
-	if !last.until.IsZero() && !first.since.Before(last.until) { // "friday and monday", on a Saturday
-		earlier, _ := readNamed(from, last.since)
-		if earlier.since.Before(first.since.AddDate(0, 0, -7)) { // "dec 20 and dec 31", on the 26th
-			return period{since: first.since}, true
+	if !last.Until.IsZero() && !first.Since.Before(last.Until) { // "friday and monday", on a Saturday
+		earlier, _ := readNamed(from, last.Since)
+		if earlier.Since.Before(first.Since.AddDate(0, 0, -7)) { // "dec 20 and dec 31", on the 26th
+			return Period{Since: first.Since}, true
 		}
 		first = earlier
 	}
-	if !last.until.IsZero() && !first.since.Before(last.until) {
-		return period{problem: "ends before it begins"}, true
+	if !last.Until.IsZero() && !first.Since.Before(last.Until) {
+		return Period{Problem: "ends before it begins"}, true
 	}
-	return period{since: first.since, until: last.until}, true
+	return Period{Since: first.Since, Until: last.Until}, true
 }
 
 // readEither reads "today or yesterday" as the time that spans both.
-func readEither(text string, now time.Time, read func(string, time.Time) (period, bool)) (period, bool) {
+func readEither(text string, now time.Time, read func(string, time.Time) (Period, bool)) (Period, bool) {
 	one, other, found := strings.Cut(strings.Replace(text, " and ", " or ", 1), " or ")
 	if !found {
-		return period{}, false
+		return Period{}, false
 	}
 	a, ok := read(one, now)
 	b, otherOK := read(other, now)
-	if b.since.Before(a.since) {
-		a.since = b.since
+	if b.Since.Before(a.Since) {
+		a.Since = b.Since
 	}
-	if b.until.IsZero() || !a.until.IsZero() && b.until.After(a.until) {
-		a.until = b.until
+	if b.Until.IsZero() || !a.Until.IsZero() && b.Until.After(a.Until) {
+		a.Until = b.Until
 	}
-	return period{since: a.since, until: a.until, problem: cmp.Or(a.problem, b.problem)}, ok && otherOK
+	return Period{Since: a.Since, Until: a.Until, Problem: cmp.Or(a.Problem, b.Problem)}, ok && otherOK
 }
 
 // readNamed reads what may follow a preposition.
-func readNamed(text string, now time.Time) (period, bool) {
+func readNamed(text string, now time.Time) (Period, bool) {
 	if p, ok := readEither(text, now, readNamed); ok {
 		return p, true
 	}
@@ -123,7 +117,7 @@ func readNamed(text string, now time.Time) (period, bool) {
 }
 
 // readPlain reads what is a period with no preposition.
-func readPlain(text string, now time.Time) (period, bool) {
+func readPlain(text string, now time.Time) (Period, bool) {
 	if p, ok := readDay(text, now); ok {
 		return p, true
 	}
@@ -144,30 +138,30 @@ func readPlain(text string, now time.Time) (period, bool) {
 			now = startOf("week", now).Add(-time.Hour)
 		}
 		saturday := latest(time.Saturday, now)
-		return period{since: saturday, until: saturday.AddDate(0, 0, 2)}, true
+		return Period{Since: saturday, Until: saturday.AddDate(0, 0, 2)}, true
 	case which == "this" && calendar:
-		return period{since: startOf(rest, now)}, true
+		return Period{Since: startOf(rest, now)}, true
 	case which == "last" && calendar && !definite:
 		return whole(rest, shift(rest, startOf(rest, now), -1)), true
 	case which == "last" && isMonth:
 		return readMonthOrYear(rest, startOf("month", now).Add(-time.Hour))
 	case which == "last", which == "past":
 		unit, _, most, ok := readAmount(rest)
-		return period{since: shift(unit, now, -most)}, ok
+		return Period{Since: shift(unit, now, -most)}, ok
 	}
-	return period{}, false
+	return Period{}, false
 }
 
-func readAgo(amount string, now time.Time) (period, bool) {
+func readAgo(amount string, now time.Time) (Period, bool) {
 	unit, least, most, ok := readAmount(amount)
 	if !ok || !strings.Contains(amount, " ") {
-		return period{}, false
+		return Period{}, false
 	}
 	if unit == "minute" || unit == "hour" { // people round these
-		return period{since: shift(unit, now, -2*most), moment: shift(unit, now, -least)}, true
+		return Period{Since: shift(unit, now, -2*most), moment: shift(unit, now, -least)}, true
 	}
 	start := startOf(unit, now)
-	return period{since: shift(unit, start, -most), until: shift(unit, start, 1-least)}, true
+	return Period{Since: shift(unit, start, -most), Until: shift(unit, start, 1-least)}, true
 }
 
 var numbers = []string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
@@ -197,7 +191,7 @@ func readAmount(text string) (unit string, least, most int, ok bool) {
 // partsOfDay are in hours from midnight. They overlap, as people's ideas of them do.
 var partsOfDay = map[string][2]int{"morning": {0, 13}, "afternoon": {12, 19}, "evening": {17, 24}, "night": {17, 30}}
 
-func readPartOfDay(text string, now time.Time) (period, bool) {
+func readPartOfDay(text string, now time.Time) (Period, bool) {
 	switch text {
 	case "tonight":
 		text = "today night"
@@ -207,17 +201,17 @@ func readPartOfDay(text string, now time.Time) (period, bool) {
 	space := strings.LastIndexByte(text, ' ')
 	hours, ok := partsOfDay[text[space+1:]]
 	if !ok || space < 0 {
-		return period{}, false
+		return Period{}, false
 	}
 	name := strings.TrimSuffix(text[:space], " in the")
 	if name == "this" {
 		name = "today"
 	}
 	p, ok := readDay(name, now)
-	if !ok || p.problem != "" {
+	if !ok || p.Problem != "" {
 		return p, ok
 	}
-	year, month, day := p.since.Date()
+	year, month, day := p.Since.Date()
 	at := func(hour int) time.Time { return time.Date(year, month, day, hour, 0, 0, 0, now.Location()) }
-	return period{since: at(hours[0]), until: at(hours[1])}, true
+	return Period{Since: at(hours[0]), Until: at(hours[1])}, true
 }

@@ -1,4 +1,4 @@
-package query
+package period
 
 import (
 	"strconv"
@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-var noSuchDate = period{problem: "is not a date"}
+var noSuchDate = Period{Problem: "is not a date"}
 
 // readDay reads the name of one day: "yesterday", "last monday", "dec 25".
-func readDay(text string, now time.Time) (period, bool) {
+func readDay(text string, now time.Time) (Period, bool) {
 	switch strings.TrimPrefix(text, "the ") {
 	case "today":
 		return whole("day", now), text == "today"
@@ -32,7 +32,7 @@ func readDay(text string, now time.Time) (period, bool) {
 }
 
 // readSpelledDate reads "dec 25", "friday december 25th 2026" or "the 25th of december".
-func readSpelledDate(text string, now time.Time) (period, bool) {
+func readSpelledDate(text string, now time.Time) (Period, bool) {
 	fields := strings.Fields(strings.Replace(strings.TrimPrefix(text, "the "), " of ", " ", 1))
 	if len(fields) > 2 {
 		if _, ok := weekdayOf(fields[0]); ok {
@@ -44,7 +44,7 @@ func readSpelledDate(text string, now time.Time) (period, bool) {
 		year, ok = yearOf(fields[2])
 	}
 	if !ok {
-		return period{}, false
+		return Period{}, false
 	}
 	for i := range 2 {
 		month, isMonth := monthOf(fields[i])
@@ -52,19 +52,19 @@ func readSpelledDate(text string, now time.Time) (period, bool) {
 			return date(year, int(month), day, now), true
 		}
 	}
-	return period{}, false
+	return Period{}, false
 }
 
 // readShortDate reads "the 25th" and "12/25", in whichever order makes a date.
-func readShortDate(text string, now time.Time) (period, bool) {
+func readShortDate(text string, now time.Time) (Period, bool) {
 	if ordinal, found := strings.CutPrefix(text, "the "); found {
 		day, ok := dayOf(ordinal)
 		if !ok || ordinal == strconv.Itoa(day) {
-			return period{}, false
+			return Period{}, false
 		}
 		for back := range 3 {
 			month := startOf("month", now).AddDate(0, -back, 0)
-			if p := date(month.Year(), int(month.Month()), day, now); p.problem == "" && !p.since.After(now) {
+			if p := date(month.Year(), int(month.Month()), day, now); p.Problem == "" && !p.Since.After(now) {
 				return p, true
 			}
 		}
@@ -72,7 +72,7 @@ func readShortDate(text string, now time.Time) (period, bool) {
 	}
 	n, ok := numbersOf(text)
 	if !ok || len(n) > 3 || n[0] > 99 || n[1] > 99 || len(n) == 2 && !strings.Contains(text, "/") {
-		return period{}, false
+		return Period{}, false
 	}
 	year := 0
 	if len(n) == 3 {
@@ -81,15 +81,15 @@ func readShortDate(text string, now time.Time) (period, bool) {
 		}
 	}
 	if n[0] != n[1] && max(n[0], n[1]) <= 12 {
-		return period{problem: "could be either of two days; name the month, or write YYYY-MM-DD"}, true
+		return Period{Problem: "could be either of two days; name the month, or write YYYY-MM-DD"}, true
 	}
 	return date(year, min(n[0], n[1]), max(n[0], n[1]), now), true
 }
 
 // readMonthOrYear reads "december", "dec 2026", "2026-12" or "2026".
-func readMonthOrYear(text string, now time.Time) (period, bool) {
+func readMonthOrYear(text string, now time.Time) (Period, bool) {
 	if year, ok := yearOf(text); ok && year <= now.Year() {
-		return whole("year", date(year, 1, 1, now).since), true
+		return whole("year", date(year, 1, 1, now).Since), true
 	}
 	name, digits, dated := strings.Cut(text, " ")
 	month, ok := monthOf(name)
@@ -97,13 +97,13 @@ func readMonthOrYear(text string, now time.Time) (period, bool) {
 	if t, err := time.Parse("2006-01", text); err == nil {
 		year, month = t.Year(), t.Month()
 	} else if !ok || dated && !isYear {
-		return period{}, false
+		return Period{}, false
 	}
-	return whole("month", date(year, int(month), 1, now).since), true
+	return whole("month", date(year, int(month), 1, now).Since), true
 }
 
 // date returns a day. With no year, it is the latest such day that has begun.
-func date(year, month, day int, now time.Time) period {
+func date(year, month, day int, now time.Time) Period {
 	const leapGap = 8 // the most years between one 29 February and the next
 	first, last := year, year
 	if year == 0 {
@@ -111,7 +111,7 @@ func date(year, month, day int, now time.Time) period {
 	}
 	for y := last; y >= first; y-- {
 		t := time.Date(y, time.Month(month), day, 12, 0, 0, 0, now.Location())
-		if p := whole("day", t); int(t.Month()) == month && t.Day() == day && (year != 0 || !p.since.After(now)) {
+		if p := whole("day", t); int(t.Month()) == month && t.Day() == day && (year != 0 || !p.Since.After(now)) {
 			return p
 		}
 	}

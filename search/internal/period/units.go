@@ -1,11 +1,11 @@
-package query
+package period
 
 import "time"
 
 // whole returns the day, week, month or year that t is in.
-func whole(unit string, t time.Time) period {
+func whole(unit string, t time.Time) Period {
 	start := startOf(unit, t)
-	return period{since: start, until: shift(unit, start, 1)}
+	return Period{Since: start, Until: shift(unit, start, 1)}
 }
 
 // startOf returns the start of t's day, week (on Monday), month or year.
