@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/codexd/codexd/cmd/internal/testbinary"
 	"github.com/codexd/codexd/index"
 )
 
@@ -262,7 +263,7 @@ func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	w.sync()
 	w.write(filepath.Join(w.data, "forgetting"), nil) // the later release was cut short
 	before := append(w.snapshot(w.store()), w.snapshot(filepath.Join(w.data, "search"))...)
-	w.binary = thisRelease
+	w.binary = testbinary.Path()
 	for _, args := range [][]string{{"search"}, {"sync"}, {"status"}, {"rebuild"}, {"forget", thread.ID}, {"daemon"}} {
 		w.refuses("upgrade codexd", args...)
 	}

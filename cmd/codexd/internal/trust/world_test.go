@@ -21,6 +21,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/internal/testbinary"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search"
@@ -44,7 +45,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
-	w := &world{T: t, binary: thisRelease}
+	w := &world{T: t, binary: testbinary.Path()}
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	w.must(err)
 	w.root, w.home, w.data = root, filepath.Join(root, "codex"), filepath.Join(root, "data")
@@ -117,7 +118,7 @@ func (w *world) command(args ...string) *exec.Cmd {
 	w.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, line[0], append(line[1:], args...)...)
 	// With no PATH and a bus that does not exist, no alert reaches a real desktop.
-	cmd.Env = []string{"HOME=" + w.root, "TZ=UTC", "DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(w.root, "no-bus")}
+	cmd.Env = append(testbinary.Env(), "HOME="+w.root, "TZ=UTC", "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(w.root, "no-bus"))
 	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Credential: w.user}
 	return cmd
 }
@@ -293,7 +294,7 @@ func (w *world) spawn(args ...string) *process {
 	}()
 	w.Cleanup(func() {
 		if p.end(syscall.SIGKILL); strings.Contains(p.log.String(), "goroutine ") {
-			w.Error("the binary panicked or, built with GOFLAGS=-race, met a race")
+			w.Error("the binary panicked")
 		}
 		if w.Failed() && p.log.Len() > 0 {
 			w.Logf("log of %v:\n%.4000s", args, &p.log)
