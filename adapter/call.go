@@ -47,6 +47,37 @@ type Call struct {
 	Poll   bool `json:"poll,omitempty"`   // it only waits for, or feeds, something already started
 	Script bool `json:"script,omitempty"` // a code-mode exec: its nested spans say what it ran
 	Open   bool `json:"open,omitempty"`   // more records are expected, so it will change again
+
+	// Examined is true if the fields below were worked out from the call's whole
+	// text. The first release stored none of them, so read them through package
+	// action, which then falls back on the excerpts.
+	Examined bool `json:"examined,omitempty"`
+
+	Folder string `json:"folder,omitempty"` // where it ran
+	Effect Effect `json:"effect,omitempty"`
+	// Commands holds excerpts of the commands that a script spells out.
+	Commands []string `json:"commands,omitempty"`
+	// Folded is true for a script whose nested calls say all that it would.
+	Folded bool `json:"folded,omitempty"`
+
+	Escalated     bool   `json:"escalated,omitempty"`     // it asked to run outside the sandbox
+	Justification string `json:"justification,omitempty"` // the reason that it gave
+	Question      string `json:"question,omitempty"`      // what it asked the person, a question on each line
+	// Plan is the checklist that it set with update_plan.
+	Plan []PlanStep `json:"plan,omitempty"`
+
+	Cause   Cause  `json:"cause,omitempty"`
+	Missing string `json:"missing,omitempty"` // the command, module or file that Cause is about
+
+	// Facts is nil if the call changed nothing that is known. A fact is on one
+	// span only: the nested call if there is one, and otherwise the script.
+	Facts *Facts `json:"facts,omitempty"`
+}
+
+// A PlanStep is one item of the agent's checklist.
+type PlanStep struct {
+	Step   string `json:"step"`
+	Status string `json:"status"` // pending, in_progress or completed
 }
 
 // Turn is the detail of one stretch from a prompt to the final answer. While
@@ -63,6 +94,18 @@ type Turn struct {
 	Counter *Snapshot `json:"counter,omitempty"`
 	// RateLimits holds the last reading of each window during the turn.
 	RateLimits []RateLimit `json:"limits,omitempty"`
+
+	// ApprovalPolicy, Reviewer, Sandbox and Cwd are the settings that the turn ran
+	// under. Each is empty where Codex did not record it.
+	ApprovalPolicy string `json:"approval,omitempty"` // such as never or on-request
+	Reviewer       string `json:"reviewer,omitempty"` // who answers approvals: user or auto_review
+	Sandbox        string `json:"sandbox,omitempty"`  // such as workspace-write or danger-full-access
+	Cwd            string `json:"cwd,omitempty"`
+	// Plan is the start of the plan that the turn proposed, if it proposed one.
+	Plan string `json:"plan,omitempty"`
+	// Question is what the agent asked without waiting for the answer, if no
+	// prompt has followed it in this turn.
+	Question string `json:"question,omitempty"`
 }
 
 // RateLimit is a reading of one of the account's usage windows. LimitID and

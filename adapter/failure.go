@@ -7,11 +7,30 @@ import (
 	"unicode"
 )
 
+// Cause is the kind of reason for which a call failed. It is empty for a call
+// that did not fail, or whose reason is none of these.
+type Cause string
+
+// The causes.
+const (
+	CauseMissingCommand Cause = "missing_command"
+	CauseMissingModule  Cause = "missing_module"
+	CauseMissingFile    Cause = "missing_file"
+	CauseSandbox        Cause = "sandbox"        // Codex's sandbox or policy denied it
+	CausePermission     Cause = "permission"     // the system denied it, perhaps because of the sandbox
+	CauseCredentials    Cause = "credentials"    // a login, key or password was missing or refused
+	CauseNetwork        Cause = "network"        // another host could not be reached
+	CauseUsage          Cause = "usage"          // a bad option or pattern
+	CauseSyntax         Cause = "syntax"         // the shell could not parse the command
+	CausePatchMismatch  Cause = "patch_mismatch" // a patch was malformed or did not fit its file
+	CauseTimeout        Cause = "timeout"
+	CauseDeclined       Cause = "declined" // the person or a reviewer said no
+)
+
 // scriptError is the line after which Codex reports what a script threw.
 const scriptError = "Script error:"
 
 var (
-	colour  = lazy(`\x1b\[[0-9;]*[A-Za-z]`)
 	trouble = lazy(`(?i)(?:error|exception)\b|\b(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|could not|unable|` +
 		`denied|rejected|refused|not found|no such|undefined|unsupported|timed out)\b`)
 	// A heading announces an error that a later line gives.
@@ -33,7 +52,7 @@ func (c *Call) Threw() bool { return c.Script && strings.Contains(c.Output, scri
 func (c *Call) ErrorLine() string {
 	traceback := strings.Contains(c.Output, "Traceback (most recent call last)")
 	last, thrown := "", false
-	for line := range strings.Lines(colour().ReplaceAllString(c.Output, "")) {
+	for line := range strings.Lines(StripColours(c.Output)) {
 		line = strings.TrimSpace(line)
 		thrown = thrown || line == scriptError
 		if !strings.ContainsFunc(line, unicode.IsLetter) || heading().MatchString(line) {

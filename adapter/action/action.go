@@ -1,0 +1,117 @@
+// Package action is the one reading of a tool call: what to call it, what it
+// ran, what effect it had, why it failed and what it left behind.
+//
+// The converter works these out from a call's whole text and stores them. For a
+// call that the first release stored, they are read from its excerpts instead.
+package action
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/internal/script"
+	"github.com/codexd/codexd/adapter/internal/shell"
+)
+
+// Label says what a call did: the files that it patched, the commands that it
+// ran, the question that it asked, or else its tool and input. It is session
+// text, and may have several lines.
+func Label(c *adapter.Call) string {
+	if len(c.Files) > 0 {
+		return "apply_patch " + strings.Join(c.Files, " ")
+	}
+	if commands := Commands(c); len(commands) > 0 {
+		return strings.Join(commands, "; ")
+	}
+	return strings.TrimSpace(c.Name + " " + cmp.Or(c.Question, c.Input))
+}
+
+// Commands returns the shell commands that a call ran: its own, or those that a
+// script spells out.
+func Commands(c *adapter.Call) []string {
+	switch {
+	case c.Command != "":
+		return []string{c.Command}
+	case c.Script && !c.Examined:
+		return script.Read(c.Input).CommandLines()
+	}
+	return c.Commands
+}
+
+// EffectOf returns what a call does. A declined call does nothing, and a patch
+// that failed is no edit.
+func EffectOf(c *adapter.Call) adapter.Effect {
+	const editing = adapter.EffectEdit | adapter.EffectChange
+	effect := c.Effect
+	if !c.Examined {
+		effect = shell.Parse(strings.Join(Commands(c), "\n"), "").Effect()
+		if len(c.Files) > 0 || c.Script && strings.Contains(c.Input, "tools.apply_patch(") {
+			effect = effect&adapter.EffectCheck | editing
+		}
+	}
+	switch {
+	case c.Outcome == adapter.OutcomeDeclined:
+		return 0
+	case c.Outcome.IsError() && c.Facts == nil && (len(c.Files) > 0 || c.Threw()):
+		return effect &^ editing
+	}
+	return effect
+}
+
+// Plan returns the checklist that a call set with update_plan, or nil. Of a call
+// that the first release stored, only a short one is left.
+func Plan(c *adapter.Call) []adapter.PlanStep {
+	if c.Examined || c.Name != "update_plan" {
+		return c.Plan
+	}
+	var arguments struct{ Plan []adapter.PlanStep }
+	_ = json.Unmarshal([]byte(c.Input), &arguments) // an excerpt may be no JSON, and then gives no plan
+	return arguments.Plan
+}
+
+// Paths returns the files that a call changed, or else those that it tried to
+// patch. Relative ones are resolved as by [FactsOf].
+func Paths(c *adapter.Call, cwd string) []string {
+	var paths []string
+	for _, edit := range FactsOf(c, cwd).Edits {
+		paths = append(paths, edit.Path, edit.MovedTo)
+	}
+	if len(paths) == 0 {
+		for _, file := range c.Files {
+			paths = append(paths, shell.Resolve(folderOf(c, cwd), file))
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
+// Escalation reports whether a call asked to run outside the sandbox, and the
+// reason that it gave.
+func Escalation(c *adapter.Call) (justification string, asked bool) {
+	if c.Examined {
+		return c.Justification, c.Escalated
+	}
+	if !strings.Contains(c.Input, `"require_escalated"`) && !strings.Contains(c.Input, `"with_escalated_permissions":true`) {
+		return "", false
+	}
+	return script.Property(c.Input, "justification"), true
+}
+
+// Question returns what a call asked the person, or "" if it is no question.
+// The turn waits for the answer unless async is true.
+func Question(c *adapter.Call) (text string, async bool) {
+	async = c.Name == "request_user_input_async"
+	if c.Question != "" || !async && c.Name != "request_user_input" {
+		return c.Question, async
+	}
+	return cmp.Or(script.Property(c.Input, "question"), script.Property(c.Input, "title"), c.Input), async
+}
+
+func folderOf(c *adapter.Call, cwd string) string {
+	if c.Examined {
+		return cmp.Or(c.Folder, cwd)
+	}
+	return shell.Resolve(cwd, script.Property(c.Input, "workdir"))
+}

@@ -1,0 +1,89 @@
+// Package script reads which tools a code-mode script calls, and with what,
+// without running it. It knows JavaScript's literals and constants and no more,
+// and takes source that is cut short.
+package script
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Call is a place in a script that calls a tool.
+type Call struct {
+	Tool     string
+	Argument Value
+}
+
+// RunsCommand reports whether the call starts a shell command.
+func (c Call) RunsCommand() bool { return c.Tool == "exec_command" || c.Tool == "shell_command" }
+
+// Calls are the calls of a script, in the order of its source.
+type Calls []Call
+
+// Read returns the calls that source makes. Where its one call of a shell takes
+// commands from a list of objects, each of those is a call.
+func Read(source string) Calls {
+	const expansions = 8 // times the length of the source
+	r := reader{rest: source, budget: expansions * len(source), constants: map[string]Value{}}
+	for r.rest != "" {
+		if r.skipTo(""); r.rest != "" {
+			r.rest = r.rest[1:] // a closing bracket
+		}
+	}
+	at := slices.IndexFunc(r.calls, Call.RunsCommand)
+	if at < 0 || r.calls[at].Argument.Command() != "" || slices.ContainsFunc(r.calls[at+1:], Call.RunsCommand) || len(r.listed) == 0 {
+		return r.calls
+	}
+	shared, listed := r.calls[at], make(Calls, len(r.listed))
+	for i, argument := range r.listed {
+		if argument.Field("workdir").Text == "" {
+			argument.fields["workdir"] = shared.Argument.Field("workdir")
+		}
+		listed[i] = Call{shared.Tool, argument}
+	}
+	return slices.Replace(r.calls, at, at+1, listed...)
+}
+
+// CommandLines returns the shell commands that the calls spell out.
+func (calls Calls) CommandLines() []string {
+	var commands []string
+	for _, call := range calls {
+		if command := call.Argument.Command(); command != "" && call.RunsCommand() {
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+// skipTo reads on until one of the bytes in stops, or a bracket that closes one
+// opened before. It notes the calls and constants on the way.
+func (r *reader) skipTo(stops string) {
+	open, afterOperand := 0, true
+	for r.skipSpace(); r.rest != ""; r.skipSpace() {
+		b, before := r.rest[0], len(r.rest)
+		closes := b == ')' || b == ']' || b == '}'
+		switch {
+		case open == 0 && (closes || strings.IndexByte(stops, b) >= 0):
+			return
+		case r.accept("const "), r.accept("let "), r.accept("var "):
+			r.declaration()
+		case isNameByte(b), isQuote(b), b == '[', b == '{':
+			r.value()
+		case b == '/' && !afterOperand: // a regular expression, which may hold a lone quote
+			r.rest = r.rest[literalLength(r.rest):]
+		case b == '(':
+			open++
+		case closes:
+			open--
+		}
+		if afterOperand = closes || len(r.rest) < before; len(r.rest) == before {
+			r.rest = r.rest[1:]
+		}
+	}
+}
+
+func (r *reader) declaration() {
+	if name := r.name(); name != "" && r.accept("=") {
+		r.constants[name] = r.value()
+	}
+}

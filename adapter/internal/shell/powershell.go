@@ -1,0 +1,185 @@
+package shell
+
+import "strings"
+
+// A looseReader splits PowerShell into commands. It refuses nothing, so it also
+// serves for a POSIX line that does not parse.
+type looseReader struct {
+	rest      string
+	depth     int
+	commands  []command
+	variables variables // by name in lower case
+}
+
+func parseLoosely(text string) []command {
+	r := looseReader{rest: text}
+	for r.rest != "" {
+		r.block()
+	}
+	return r.commands
+}
+
+// block reads statements up to and including a closing bracket. It returns
+// their value, if they are one literal or a path made of literals.
+func (r *looseReader) block() (value string) {
+	value = unknown
+	for next, count := afterEnd, 0; r.rest != ""; {
+		s := r.statement()
+		if len(s.words) > 0 {
+			if value = r.add(s, next); count > 0 {
+				value = unknown
+			}
+			next, count = afterEnd, count+1
+		}
+		switch {
+		case r.accept("&&"):
+			next = afterAnd
+		case r.accept("||"):
+			next = afterOr
+		case r.accept("|"):
+			next = afterPipe
+		case r.accept(")"), r.accept("}"):
+			return value
+		case r.accept(";"), r.accept("\n"):
+		}
+	}
+	return value
+}
+
+func (r *looseReader) accept(token string) (found bool) {
+	r.rest, found = strings.CutPrefix(r.rest, token)
+	return found
+}
+
+// A statement is the words between two separators.
+type statement struct {
+	words        []string
+	outputs      []string
+	assigns      string // the variable that is set to its value
+	isExpression bool   // it starts with a value, and not with a program
+}
+
+func (r *looseReader) statement() statement {
+	var s statement
+	invoked := false
+	for r.skipSpace(); r.rest != "" && !r.atSeparator(); r.skipSpace() {
+		first := len(s.words) == 0
+		switch {
+		case r.accept("&"), first && r.accept(". "):
+			if !first { // cmd.exe's separator
+				return s
+			}
+			invoked = true
+		case first && r.atAssignment():
+			name, rest, _ := strings.Cut(r.rest, "=")
+			s.assigns, r.rest = strings.ToLower(strings.TrimSpace(name[1:])), rest
+		case r.atRedirect():
+			r.redirect(&s)
+		case first && r.atFileMethod():
+			s.words = r.fileMethod()
+		default:
+			opensBlock := r.rest[0] == '{'
+			if first {
+				s.isExpression = !invoked && strings.IndexByte(`$'"@[({-!0123456789`, r.rest[0]) >= 0
+			}
+			if s.words = append(s.words, r.word()); isKeyword(s.words[0]) && opensBlock {
+				return s
+			}
+		}
+	}
+	return s
+}
+
+// add lists a statement as a command, and returns its value.
+func (r *looseReader) add(s statement, joint joint) (value string) {
+	c, value := newCommand(s.words), unknown
+	switch {
+	case s.isExpression || isKeyword(s.words[0]):
+		if c = (command{}); len(s.words) == 1 {
+			value = s.words[0]
+		}
+	case c.name == "join-path" && len(c.args) == 2:
+		value = c.args[0] + `\` + c.args[1]
+	case c.name == "resolve-path" && len(c.operands()) == 1:
+		value = c.operands()[0]
+	}
+	if s.assigns != "" {
+		if strings.HasPrefix(r.rest, "|") {
+			value = unknown
+		}
+		r.variables.set(s.assigns, value)
+	}
+	c.outputs, c.joint, c.inner = s.outputs, joint, r.depth > 0
+	r.commands = append(r.commands, c)
+	return value
+}
+
+func isKeyword(word string) bool {
+	return isAny(word, "if", "elseif", "else", "foreach", "for", "while", "do", "switch", "try", "catch", "finally", "function", "param")
+}
+
+// skipSpace passes over spaces, comments and escaped line ends.
+func (r *looseReader) skipSpace() {
+	for {
+		switch r.rest = strings.TrimLeft(r.rest, " \t\r,"); {
+		case r.accept("`\n"), r.accept("`\r\n"), r.accept("\\\n"):
+		case r.accept("<#"):
+			_, r.rest, _ = strings.Cut(r.rest, "#>")
+		case strings.HasPrefix(r.rest, "#"):
+			line, _, _ := strings.Cut(r.rest, "\n")
+			r.rest = r.rest[len(line):]
+		default:
+			return
+		}
+	}
+}
+
+func (r *looseReader) atSeparator() bool {
+	return strings.IndexByte(";\n|)}", r.rest[0]) >= 0 || strings.HasPrefix(r.rest, "&&")
+}
+
+func (r *looseReader) atAssignment() bool {
+	return r.rest[0] == '$' && strings.HasPrefix(strings.TrimLeft(r.rest[1+nameLength(r.rest[1:]):], " \t"), "=")
+}
+
+func (r *looseReader) atRedirect() bool {
+	return r.rest[0] == '>' || len(r.rest) > 1 && r.rest[1] == '>' && strings.IndexByte("123456*", r.rest[0]) >= 0
+}
+
+func (r *looseReader) redirect(s *statement) {
+	stream, rest, _ := strings.Cut(r.rest, ">")
+	r.rest = strings.TrimLeft(strings.TrimPrefix(rest, ">"), " \t")
+	if r.accept("&") {
+		r.word()
+	} else if target := r.word(); stream == "" || stream == "1" {
+		s.outputs = append(s.outputs, target)
+	}
+}
+
+func (r *looseReader) atFileMethod() bool {
+	for _, class := range []string{"[IO.File]::", "[System.IO.File]::"} {
+		if len(r.rest) > len(class) && strings.EqualFold(r.rest[:len(class)], class) {
+			return true
+		}
+	}
+	return false
+}
+
+// fileMethod reads a call such as [IO.File]::WriteAllText(path, text) as the
+// words file::WriteAllText and path.
+func (r *looseReader) fileMethod() []string {
+	_, r.rest, _ = strings.Cut(r.rest, "::")
+	method := r.rest[:nameLength(r.rest)]
+	r.rest = r.rest[len(method):]
+	words := []string{"file::" + method}
+	if r.accept("(") {
+		r.skipSpace()
+		path := r.word()
+		if next := strings.TrimLeft(r.rest, " "); !strings.HasPrefix(next, ",") && !strings.HasPrefix(next, ")") {
+			path = unknown // part of a longer expression
+		}
+		r.bracketed()
+		words = append(words, path)
+	}
+	return words
+}
