@@ -60,6 +60,10 @@ type Call struct {
 	// Folded is true for a script whose nested calls say all that it would.
 	Folded bool `json:"folded,omitempty"`
 
+	// AnsweredAt is the time of its first output, if it ran on after that. Such a
+	// call is still open, but waits for no approval.
+	AnsweredAt Instant `json:"answered,omitempty"`
+
 	Escalated     bool   `json:"escalated,omitempty"`     // it asked to run outside the sandbox
 	Justification string `json:"justification,omitempty"` // the reason that it gave
 	Question      string `json:"question,omitempty"`      // what it asked the person, a question on each line
@@ -106,6 +110,9 @@ type Turn struct {
 	// Question is what the agent asked without waiting for the answer, if no
 	// prompt has followed it in this turn.
 	Question string `json:"question,omitempty"`
+	// Unmarked is true in a release that records neither where a turn starts nor
+	// where it ends.
+	Unmarked bool `json:"unmarked,omitempty"`
 }
 
 // RateLimit is a reading of one of the account's usage windows. LimitID and

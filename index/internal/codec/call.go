@@ -21,6 +21,7 @@ func call(c *coder, detail *adapter.Call, offset int64) {
 	text(c, &detail.Command)
 	text(c, &detail.Output)
 	list(c, &detail.Files, text[string])
+	number(c, &detail.AnsweredAt)
 	word(c, &detail.Folder)
 	number(c, &detail.Effect)
 	list(c, &detail.Commands, text[string])
