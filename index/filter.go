@@ -1,11 +1,11 @@
 package index
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/internal/remote"
 )
 
 // Filter selects sessions, and moments within them. Empty fields select all.
@@ -13,7 +13,7 @@ type Filter struct {
 	Since   adapter.Instant `json:"since,omitempty"`
 	Until   adapter.Instant `json:"until,omitempty"` // exclusive
 	Cwd     string          `json:"cwd,omitempty"`   // this folder, or one below it
-	Repo    string          `json:"repo,omitempty"`  // a remote, or whole parts of one, such as acme/api
+	Repo    string          `json:"repo,omitempty"`  // whole parts of a remote, such as acme/api, or the name of a folder that has none
 	Branch  string          `json:"branch,omitempty"`
 	Model   string          `json:"model,omitempty"`
 	Source  string          `json:"source,omitempty"`
@@ -33,20 +33,22 @@ func (f Filter) overlaps(start, end adapter.Instant) bool {
 // Session apart.
 func (f Filter) Admits(s *Session) bool {
 	return (f.Cwd == "" || Within(string(s.Cwd), f.Cwd) || f.CwdAlias != "" && Within(string(s.Cwd), f.CwdAlias)) &&
-		(f.Repo == "" || s.Repo != "" && strings.Contains(remote.Path(string(s.Repo)), remote.Path(f.Repo))) &&
+		(f.Repo == "" || isInRepo(s, f.Repo)) &&
 		(f.Branch == "" || string(s.Branch) == f.Branch) &&
 		(f.Model == "" || slices.Contains(s.Models, f.Model)) &&
 		(f.Source == "" || strings.EqualFold(string(s.Source), f.Source))
 }
 
-// Within reports whether path is folder or lies below it. Either may be a
-// Windows path, whatever system this is.
-func Within(path, folder string) bool {
-	plain := func(p string) string {
-		if p = strings.TrimPrefix(p, `\\?\`); len(p) > 1 && p[1] == ':' {
-			p = strings.ToLower(strings.ReplaceAll(p, `\`, "/"))
-		}
-		return strings.TrimSuffix(p, "/") + "/"
+// isInRepo reports whether name is whole parts of a session's remote or, if it
+// has none, the name of its folder.
+func isInRepo(s *Session, name string) bool {
+	if s.Repo != "" {
+		return strings.Contains(repoKey(string(s.Repo)), repoKey(name))
 	}
-	return path != "" && strings.HasPrefix(plain(path), plain(folder))
+	return s.Cwd != "" && strings.EqualFold(path.Base(PathKey(string(s.Cwd))), strings.Trim(name, `/\`))
+}
+
+func repoKey(remote string) string {
+	name := strings.ReplaceAll(strings.ToLower(adapter.RepoName(remote)), `\`, "/")
+	return "/" + strings.TrimSuffix(strings.Trim(name, "/"), ".git") + "/"
 }
