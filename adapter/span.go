@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"strconv"
@@ -21,6 +22,15 @@ const (
 	TypeSubagent   Type = "subagent"   // Subagent
 	TypeCompaction Type = "compaction" // Text and Compaction
 )
+
+// The phases of a reply that the agent sent while it went on working.
+const (
+	PhaseAsync    = "async"
+	PhaseQuestion = "question" // it asks something, and does not wait for the answer
+)
+
+// ErrorKindQuota is the [Turn.ErrorKind] of a turn that the usage limit stopped.
+const ErrorKindQuota = "usage_limit_exceeded"
 
 // Inheritance says how context came into a session. It is empty for own work.
 type Inheritance string
@@ -49,6 +59,12 @@ type Span struct {
 	Parent   int `json:"parent,omitempty"` // Step of the script that made a nested call
 	Revision int `json:"rev,omitempty"`    // the line that last changed this span
 
+	// Serial is the number that [Span.ID] is made from, and ParentSerial that of
+	// the script. Unlike Step, they stay the same when a newer codexd finds more
+	// or fewer spans in the file. Zero means the same as Step and Parent.
+	Serial       int64 `json:"serial,omitempty"`
+	ParentSerial int64 `json:"parent_serial,omitempty"`
+
 	Start  Instant `json:"t0,omitempty"`
 	End    Instant `json:"t1,omitempty"`
 	TurnID string  `json:"tid,omitempty"` // the turn it belongs to, if any
@@ -57,7 +73,7 @@ type Span struct {
 	RolledBack bool        `json:"rolled_back,omitempty"`
 
 	Text  string `json:"text,omitempty"`
-	Phase string `json:"phase,omitempty"` // "commentary", "final_answer", or empty if not recorded
+	Phase string `json:"phase,omitempty"` // "commentary", "final_answer", one of the Phase constants, or empty
 	Model string `json:"model,omitempty"`
 
 	Prompt     *Prompt     `json:"prompt,omitempty"`
@@ -89,13 +105,13 @@ func IsHuman(s Span) bool { return s.Prompt != nil && s.Prompt.Actor == ActorHum
 func IsAsk(s Span) bool { return s.Prompt != nil && s.Prompt.Actor != ActorInjected }
 
 // ID returns the span's 16 hex digits, the same on every run and machine.
-func (s Span) ID() string { return spanID(s.Session, s.Rollout, s.Step) }
+func (s Span) ID() string { return spanID(s.Session, s.Rollout, cmp.Or(s.Serial, int64(s.Step))) }
 
 // ParentID returns the ID of the script that made a nested call, and otherwise
 // that of the session's root.
 func (s Span) ParentID() string {
 	if s.Parent != 0 {
-		return spanID(s.Session, s.Rollout, s.Parent)
+		return spanID(s.Session, s.Rollout, cmp.Or(s.ParentSerial, int64(s.Parent)))
 	}
 	return RootID(s.Session)
 }
@@ -112,8 +128,8 @@ func TraceID(session string) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-func spanID(session, rollout string, step int) string {
-	sum := sha256.Sum256([]byte(session + "\x00" + rollout + "\x00" + strconv.Itoa(step)))
+func spanID(session, rollout string, serial int64) string {
+	sum := sha256.Sum256([]byte(session + "\x00" + rollout + "\x00" + strconv.FormatInt(serial, 10)))
 	return hex.EncodeToString(sum[:8])
 }
 
@@ -143,6 +159,8 @@ type Prompt struct {
 	Actor Actor  `json:"actor"`
 	Form  Form   `json:"form,omitempty"`
 	Skill string `json:"skill,omitempty"`
+	// Question is what the agent had asked, if this is a person's answer to it.
+	Question string `json:"question,omitempty"`
 }
 
 // Subagent is the detail of a child thread, as its parent saw it.

@@ -4,6 +4,24 @@ package adapter
 type Response struct {
 	Usage         *Usage `json:"usage,omitempty"`  // nil if the provider reported none
 	ContextWindow int64  `json:"window,omitempty"` // Usage.Total over this is the context fill; 0 if unknown
+	// Tier is the service tier, such as "default" or "priority", where recorded.
+	Tier string `json:"tier,omitempty"`
+	// Limits holds the readings since the response before, each with its own
+	// time, in which a window's use changed. It is nil if there were none.
+	Limits *[]RateLimit `json:"limits,omitempty"`
+}
+
+// Billing is what decides a response's price, apart from its model. Usage with
+// the same model and Billing can be added up before it is priced.
+type Billing struct {
+	Fast        bool `json:"fast,omitempty"`         // it ran in Fast mode, the priority tier
+	LongContext bool `json:"long_context,omitempty"` // it had over 272,000 input tokens
+}
+
+// Billing returns what decides the price of r.
+func (r *Response) Billing() Billing {
+	const longContext = 272_000
+	return Billing{Fast: r.Tier == "priority" || r.Tier == "fast", LongContext: r.Usage != nil && r.Usage.Input > longContext}
 }
 
 // Usage is what one or more responses spent. Cached is part of Input and

@@ -44,7 +44,7 @@ func (c *Converter) seekBoundary() {
 	namesThread := starts && p.TurnID == c.summary.Thread
 	if !b.Copying {
 		if namesThread && c.summary.Child && b.Given == 0 && b.Crossed == 0 {
-			if b.Crossed = c.line; c.state.Steps > 0 {
+			if b.Crossed = c.line; c.state.Serials.Count > 0 {
 				c.restart(c.line)
 			}
 		}

@@ -76,15 +76,19 @@ type Converter struct {
 // state is everything that later lines may need of earlier ones. Each list in
 // it is bounded, so that saving it costs the same however long the file.
 type state struct {
-	Version  int           `json:"version"`
-	Cursor   lines.Cursor  `json:"cursor"`
-	Steps    int           `json:"steps"`
-	Model    string        `json:"model,omitempty"`
-	Boundary boundaryState `json:"boundary"`
-	Turns    turnState     `json:"turns"`
-	Prompts  promptState   `json:"prompts"`
-	Calls    callState     `json:"calls"`
-	Tokens   tokenState    `json:"tokens"`
+	Version      int           `json:"version"`
+	Cursor       lines.Cursor  `json:"cursor"`
+	Steps        int           `json:"steps"`
+	Serials      serialState   `json:"serials"`
+	Model        string        `json:"model,omitempty"`
+	Settings     settings      `json:"settings"`
+	NextSettings *nextSettings `json:"next_settings,omitempty"`
+	Boundary     boundaryState `json:"boundary"`
+	Turns        turnState     `json:"turns"`
+	Prompts      promptState   `json:"prompts"`
+	Calls        callState     `json:"calls"`
+	Tokens       tokenState    `json:"tokens"`
+	Limits       limitState    `json:"limits"`
 	// Children are the lifecycle spans of the latest subagents.
 	Children []*adapter.Span `json:"children,omitempty"`
 	// Reply is the last reply, while it may yet prove to be a summary.
@@ -95,7 +99,7 @@ type state struct {
 func NewConverter(name Name) *Converter {
 	return &Converter{
 		name:    name,
-		summary: Summary{Header: Header{Rollout: name.Rollout}},
+		summary: Summary{Header: Header{Rollout: name.Rollout}, Converter: Version},
 		state:   state{Version: Version},
 	}
 }

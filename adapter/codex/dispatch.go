@@ -73,8 +73,7 @@ func (c *Converter) readRecord() {
 	case "event_msg":
 		c.readEvent(p)
 	case "turn_context":
-		c.state.Model = cmp.Or(p.Model, c.state.Model)
-		c.summary.Cwd = cmp.Or(c.summary.Cwd, p.Cwd)
+		c.readTurnContext(p)
 	case "token_usage_record":
 		c.readUsageRecord(p)
 	case "compacted":
@@ -128,7 +127,7 @@ func (c *Converter) readEvent(p *wire.Payload) {
 	case "thread_rolled_back":
 		c.rollBack(p.NumTurns)
 	case "thread_settings_applied":
-		c.state.Model = cmp.Or(p.Settings.Model, c.state.Model)
+		c.readThreadSettings(&p.Settings)
 	case "thread_goal_updated":
 		c.readGoal(p.Goal.Objective)
 	case "thread_name_updated":

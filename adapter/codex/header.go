@@ -81,7 +81,7 @@ func (c *Converter) readIdentity(p *wire.Payload) {
 			h.Created = plausible(local.UnixMilli())
 		}
 	}
-	h.Cwd, h.Repo, h.Branch = p.Cwd, withoutLogin(p.Git.URL), p.Git.Branch
+	h.Cwd, h.Repo, h.Branch, h.Commit = p.Cwd, withoutLogin(p.Git.URL), p.Git.Branch, p.Git.Commit
 	h.Source, h.Originator, h.CLIVersion = o.name, p.Originator, p.CLIVersion
 	h.Paginated = p.HistoryMode == "paginated"
 	h.Child, h.Parent = o.child, o.spawn.Parent
@@ -101,7 +101,7 @@ func (c *Converter) readIdentity(p *wire.Payload) {
 
 func (c *Converter) readAncestor(p *wire.Payload) {
 	b := &c.state.Boundary
-	if !b.Copying && (c.state.Steps > 0 || c.summary.Base != "") {
+	if !b.Copying && (c.state.Serials.Count > 0 || c.summary.Base != "") {
 		return
 	}
 	b.Copying = true

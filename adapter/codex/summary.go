@@ -9,7 +9,7 @@ import (
 
 // Version names what the converter makes of a file. It rises whenever that
 // improves, and state saved by another version cannot be resumed.
-const Version = 1
+const Version = 2
 
 // Header is what a rollout says of its thread.
 type Header struct {
@@ -19,6 +19,7 @@ type Header struct {
 	Cwd        string          `json:"cwd,omitempty"`
 	Repo       string          `json:"repo,omitempty"`
 	Branch     string          `json:"branch,omitempty"`
+	Commit     string          `json:"commit,omitempty"` // the one checked out when the thread began
 	Source     string          `json:"source,omitempty"`
 	Originator string          `json:"originator,omitempty"`
 	CLIVersion string          `json:"cli,omitempty"`
@@ -48,10 +49,22 @@ func (h Header) ForkedFrom() string {
 	return h.Ancestors[0]
 }
 
+// client returns the thread's source. Under Codex's shared server, the terminal
+// records itself as an editor, and only the originator tells them apart.
+func (h Header) client() string {
+	if h.Source == "vscode" && h.Originator == "codex-tui" {
+		return "cli"
+	}
+	return h.Source
+}
+
 // Summary is what is known of a file, apart from its spans.
 type Summary struct {
 	Header
-	Title string `json:"title,omitempty"` // from releases that wrote it to the rollout
+	// Converter is the [Version] that read the file. It is 0 for version 1, which
+	// did not record itself. What an older version did not look for is unknown.
+	Converter int    `json:"converter,omitempty"`
+	Title     string `json:"title,omitempty"` // from releases that wrote it to the rollout
 
 	Offset int64 `json:"offset,omitempty"` // how many uncompressed bytes are converted
 	// Unterminated counts the bytes after the last line feed, which wait for one.

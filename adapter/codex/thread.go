@@ -91,7 +91,7 @@ func (t Thread) Kept(rollout string) int64 {
 func (t Thread) Describe() (adapter.Session, *adapter.Snapshot) {
 	first := t[0]
 	s := adapter.Session{
-		ID: first.Thread, Source: adapter.Optional(first.Source), Originator: adapter.Optional(first.Originator),
+		ID: first.Thread, Source: adapter.Optional(first.client()), Originator: adapter.Optional(first.Originator),
 		Cwd: adapter.Optional(first.Cwd), CLIVersion: adapter.Optional(first.CLIVersion), Imported: first.Imported,
 		Child: first.Child, ParentID: adapter.Optional(first.Parent), RootID: adapter.Optional(first.Root),
 		ForkedFromID: adapter.Optional(first.ForkedFrom()), BoundaryUnknown: first.BoundaryUnknown,

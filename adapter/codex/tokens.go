@@ -54,7 +54,7 @@ func (c *Converter) readCounter(p *wire.Payload) {
 	t.Window = cmp.Or(max(0, p.Info.ContextWindow), t.Window)
 	c.extendTurn()
 	if c.isOwn() {
-		c.readRateLimits(p.RateLimits)
+		c.readRateLimits(&p.RateLimits)
 	}
 	if total.Total < 0 {
 		return
@@ -118,43 +118,6 @@ func (c *Converter) addResponse(usage *adapter.Usage, model string) {
 	c.state.Turns.Billed = true
 	c.add(adapter.Span{
 		Type: adapter.TypeResponse, Model: cmp.Or(model, c.state.Model),
-		Response: &adapter.Response{Usage: usage, ContextWindow: c.state.Tokens.Window},
+		Response: &adapter.Response{Usage: usage, ContextWindow: c.state.Tokens.Window, Tier: c.state.Settings.Tier, Limits: c.takeChangedLimits()},
 	})
-}
-
-func (c *Converter) readRateLimits(limits wire.RateLimits) {
-	const maxWindows = 16
-	readings := make([]adapter.RateLimit, 0, 2)
-	for _, window := range []wire.Window{limits.Primary, limits.Secondary} {
-		if window.UsedPercent >= 0 {
-			readings = append(readings, adapter.RateLimit{
-				LimitID: limits.LimitID, WindowMinutes: window.Minutes, UsedPercent: window.UsedPercent,
-				ResetsAt: c.resetTime(window), At: c.now,
-			})
-		}
-	}
-	if len(readings) == 0 {
-		return
-	}
-	merge := func(known []adapter.RateLimit) []adapter.RateLimit {
-		merged := adapter.MergeRateLimits(known, readings)
-		return merged[max(0, len(merged)-maxWindows):]
-	}
-	c.summary.RateLimits = merge(c.summary.RateLimits)
-	if open := c.state.Turns.Open; open != nil {
-		open.Turn.RateLimits = merge(open.Turn.RateLimits)
-	}
-}
-
-func (c *Converter) resetTime(window wire.Window) adapter.Instant {
-	if wire.IsString(window.ResetsAt) {
-		return parseTime(wire.String(window.ResetsAt))
-	}
-	if seconds, err := strconv.ParseInt(string(window.ResetsAt), 10, 40); err == nil {
-		return plausible(seconds * 1000)
-	}
-	if window.ResetsIn >= 0 && c.now != 0 {
-		return plausible(int64(c.now) + window.ResetsIn*1000)
-	}
-	return 0
 }

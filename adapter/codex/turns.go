@@ -19,10 +19,11 @@ type turnState struct {
 	Explicit bool `json:"explicit,omitempty"`
 
 	// Of the turn at hand, own or copied:
-	Bounded  bool `json:"bounded,omitempty"`  // it began with a start record, and has not ended
-	Prompted bool `json:"prompted,omitempty"` // it is bounded, and has had a prompt event
-	Caused   bool `json:"caused,omitempty"`   // something that we know set it off
-	Worked   bool `json:"worked,omitempty"`   // the model has spoken
+	Bounded    bool `json:"bounded,omitempty"`     // it began with a start record, and has not ended
+	Prompted   bool `json:"prompted,omitempty"`    // it is bounded, and has had a prompt event
+	Caused     bool `json:"caused,omitempty"`      // something that we know set it off
+	Worked     bool `json:"worked,omitempty"`      // the model has spoken
+	HasContext bool `json:"has_context,omitempty"` // its turn_context has come
 
 	// Responding is true while the model's items follow one another. Unbilled
 	// counts such runs, for a turn whose provider reports no usage.
@@ -43,7 +44,8 @@ func (c *Converter) startTurn(p *wire.Payload) {
 	}
 	c.state.Tokens.Window, c.state.Tokens.Recorded = max(0, p.ContextWindow), false
 	if open := t.Open; open != nil && !t.Bounded && !t.Worked { // its prompt was written first
-		c.change(open).Turn.Outcome = adapter.OutcomeRunning
+		turn := c.change(open).Turn
+		turn.Outcome = adapter.OutcomeRunning
 		t.Explicit, t.Bounded = true, true
 		return
 	}
@@ -70,11 +72,12 @@ func (c *Converter) openTurnForPrompt() {
 }
 
 func (c *Converter) addTurn(id string, outcome adapter.Outcome) {
-	id = cmp.Or(id, "turn-"+strconv.Itoa(c.state.Steps+1))
+	id = cmp.Or(id, "turn-"+strconv.Itoa(c.state.Serials.Count+1))
 	c.state.Turns.Open = c.add(adapter.Span{
 		Type: adapter.TypeTurn, TurnID: id, End: c.now,
 		Turn: &adapter.Turn{Outcome: outcome, Counter: c.summary.Counter},
 	})
+	c.copySettings(c.state.Turns.Open.Turn)
 }
 
 // extendTurn notes that the open turn wrote the line at hand.
@@ -138,7 +141,7 @@ func (c *Converter) closeTurn(outcome adapter.Outcome) {
 	c.abandonCalls(outcome)
 	if open := t.Open; open != nil {
 		for ; !t.Billed && t.Unbilled > 0; t.Unbilled-- {
-			c.add(adapter.Span{Type: adapter.TypeResponse, Start: open.End, Model: c.state.Model, Response: &adapter.Response{}})
+			c.add(adapter.Span{Type: adapter.TypeResponse, Start: open.End, Model: c.state.Model, Response: &adapter.Response{Tier: c.state.Settings.Tier}})
 		}
 		if open.Turn.Outcome != outcome {
 			c.change(open).Turn.Outcome = outcome
@@ -148,6 +151,7 @@ func (c *Converter) closeTurn(outcome adapter.Outcome) {
 		}
 	}
 	*t = turnState{Latest: t.Latest, Explicit: t.Explicit, Reviewing: t.Reviewing, ReviewBegun: t.ReviewBegun}
+	c.applyNextSettings()
 	c.state.Prompts.Heard, c.state.Reply = nil, nil
 }
 

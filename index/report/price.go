@@ -59,27 +59,33 @@ func (p Prices) Validate() error {
 
 // published holds OpenAI's API prices at the standard tier, for short contexts.
 var published = map[string]rates{
-	"gpt-5":             {1.25, 0.125, 10},
-	"gpt-5-mini":        {0.25, 0.025, 2},
-	"gpt-5-nano":        {0.05, 0.005, 0.40},
-	"gpt-5-codex":       {1.25, 0.125, 10},
-	"gpt-5.1":           {1.25, 0.125, 10},
-	"gpt-5.1-codex":     {1.25, 0.125, 10},
-	"gpt-5.1-codex-max": {1.25, 0.125, 10},
-	"gpt-5.2":           {1.75, 0.175, 14},
-	"gpt-5.2-codex":     {1.75, 0.175, 14},
-	"gpt-5.3-codex":     {1.75, 0.175, 14},
-	"gpt-5.4":           {2.50, 0.25, 15},
-	"gpt-5.4-mini":      {0.75, 0.075, 4.50},
-	"gpt-5.4-nano":      {0.20, 0.02, 1.25},
-	"gpt-5.5":           {5, 0.50, 30},
-	"gpt-5.6-sol":       {4, 0.40, 20},
-	"gpt-6-astra":       {10, 1, 50},
-	"gpt-6-sol":         {2, 0.20, 10},
-	"gpt-6-luna":        {0.10, 0.01, 0.50},
-	"gpt-6.1-sol":       {2, 0.10, 10},
-	"gpt-6.1-terra":     {1, 0.05, 5},
-	"gpt-6.2-sol":       {2, 0.10, 10},
+	"gpt-5":              {1.25, 0.125, 10},
+	"gpt-5-mini":         {0.25, 0.025, 2},
+	"gpt-5-nano":         {0.05, 0.005, 0.40},
+	"gpt-5-codex":        {1.25, 0.125, 10},
+	"gpt-5.1":            {1.25, 0.125, 10},
+	"gpt-5.1-codex":      {1.25, 0.125, 10},
+	"gpt-5.1-codex-max":  {1.25, 0.125, 10},
+	"gpt-5.1-codex-mini": {0.25, 0.025, 2},
+	"gpt-5.2":            {1.75, 0.175, 14},
+	"gpt-5.2-codex":      {1.75, 0.175, 14},
+	"gpt-5.3-codex":      {1.75, 0.175, 14},
+	"gpt-5.4":            {2.50, 0.25, 15},
+	"gpt-5.4-mini":       {0.75, 0.075, 4.50},
+	"gpt-5.4-nano":       {0.20, 0.02, 1.25},
+	"gpt-5.5":            {5, 0.50, 30},
+	"gpt-5.6":            {4, 0.40, 20}, // another name of gpt-5.6-sol
+	"gpt-5.6-terra":      {2, 0.20, 12},
+	"gpt-5.6-luna":       {0.20, 0.02, 1.20},
+	"gpt-5.6-sol":        {4, 0.40, 20},
+	"gpt-6-astra":        {10, 1, 50},
+	"gpt-6-sol":          {2, 0.20, 10},
+	"gpt-6-luna":         {0.10, 0.01, 0.50},
+	"gpt-6.1-sol":        {2, 0.10, 10},
+	"gpt-6.1-terra":      {1, 0.05, 5},
+	"gpt-6.2-sol":        {2, 0.10, 10},
+	"gpt-6.2-astra":      {8, 0.40, 40},
+	"gpt-6.3-astra":      {8, 0.40, 40},
 }
 
 // of finds a model by its exact name, or as a dated snapshot of one. A name
@@ -91,58 +97,46 @@ func (p Prices) of(model string) (rates, bool) {
 	if price, ok := published[model]; ok {
 		return price, true
 	}
-	const dated = "-" + time.DateOnly
-	if cut := len(model) - len(dated); cut > 0 {
-		if _, err := time.Parse(dated, model[cut:]); err == nil {
-			return p.of(model[:cut])
-		}
+	if name := withoutDate(model); name != model {
+		return p.of(name)
 	}
 	return rates{}, false
 }
 
-// Spend is own tokens, their parts and their estimated cost. Each is null when
-// unknown. Cached is part of input, and reasoning part of output.
-type Spend struct {
-	OwnTokens       *int64 `json:"own_tokens"`
-	InputTokens     *int64 `json:"input_tokens"`
-	CachedTokens    *int64 `json:"cached_input_tokens"`
-	OutputTokens    *int64 `json:"output_tokens"`
-	ReasoningTokens *int64 `json:"reasoning_tokens"`
-	// CostUSD covers all but UnpricedTokens, whose models have no price.
-	CostUSD        *float64 `json:"cost_usd"`
-	UnpricedTokens int64    `json:"unpriced_tokens"`
+func withoutDate(model string) string {
+	const dated = "-" + time.DateOnly
+	if cut := len(model) - len(dated); cut > 0 {
+		if _, err := time.Parse(dated, model[cut:]); err == nil {
+			return model[:cut]
+		}
+	}
+	return model
 }
 
-// ledger holds usage by model, since that decides the price.
-type ledger map[string]*adapter.Usage
-
-func (l ledger) add(model string, u *adapter.Usage) {
-	if u != nil {
-		l[model] = adapter.AddUsage(l[model], u)
+// ratesFor returns a model's rates with the surcharges for Fast mode and for a
+// long context.
+func (p Prices) ratesFor(model string, billing adapter.Billing) (rates, bool) {
+	r, ok := p.of(model)
+	if billing.Fast {
+		factor := 2.0
+		if withoutDate(model) == "gpt-5.5" {
+			factor = 2.5
+		}
+		r = r.times(factor, factor)
 	}
+	if billing.LongContext && chargesForLongContext(model) {
+		r = r.times(2, 1.5)
+	}
+	return r, ok
 }
 
-func (l ledger) spend(prices Prices) Spend {
-	var spend Spend
-	var sum *adapter.Usage
-	var microdollars int64 // whole, so that the order of adding cannot matter
-	for model, u := range l {
-		sum = adapter.AddUsage(sum, u)
-		price, ok := prices.of(model)
-		if !ok {
-			spend.UnpricedTokens += u.Total()
-			continue
-		}
-		var cached int64
-		if u.Cached != nil {
-			cached = min(*u.Cached, u.Input)
-		}
-		microdollars += int64(float64(u.Input-cached)*price.input + float64(cached)*price.cached + float64(u.Output)*price.output + 0.5)
-		spend.CostUSD = new(float64(microdollars) / 1e6)
-	}
-	if sum != nil {
-		spend.OwnTokens, spend.InputTokens, spend.OutputTokens = new(sum.Total()), new(sum.Input), new(sum.Output)
-		spend.CachedTokens, spend.ReasoningTokens = sum.Cached, sum.Reasoning
-	}
-	return spend
+func (r rates) times(input, output float64) rates {
+	return rates{r.input * input, r.cached * input, r.output * output}
+}
+
+// chargesForLongContext reports whether a model is gpt-5.4 or later.
+func chargesForLongContext(model string) bool {
+	var major, minor int
+	_, _ = fmt.Sscanf(model, "gpt-%d.%d", &major, &minor) // a number that is missing stays 0
+	return major > 5 || major == 5 && minor >= 4
 }

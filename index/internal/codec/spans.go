@@ -15,6 +15,8 @@ func span(c *coder, s, before *adapter.Span) {
 	word(c, &s.Model)
 	against(c, &s.Step, before.Step)
 	near(c, &s.Parent, s.Step)
+	near(c, &s.Serial, int64(s.Step))
+	near(c, &s.ParentSerial, int64(s.Parent))
 	against(c, &s.Line, before.Line)
 	against(c, &s.Revision, s.Line)
 	against(c, &s.Offset, before.Offset)
@@ -22,7 +24,7 @@ func span(c *coder, s, before *adapter.Span) {
 	near(c, &s.End, s.Start)
 	text(c, &s.Text)
 	optional(c, &s.Prompt, prompt)
-	optional(c, &s.Response, response)
+	optional(c, &s.Response, func(c *coder, detail *adapter.Response) { response(c, detail, s.Start) })
 	optional(c, &s.Subagent, subagent)
 	optional(c, &s.Compaction, compaction)
 	optional(c, &s.Call, func(c *coder, detail *adapter.Call) { call(c, detail, s.Offset) })
@@ -35,11 +37,14 @@ func prompt(c *coder, p *adapter.Prompt) {
 	word(c, &p.Actor)
 	word(c, &p.Form)
 	word(c, &p.Skill)
+	text(c, &p.Question)
 }
 
-func response(c *coder, r *adapter.Response) {
+func response(c *coder, r *adapter.Response, at adapter.Instant) {
 	number(c, &r.ContextWindow)
+	word(c, &r.Tier)
 	optional(c, &r.Usage, tokens)
+	optional(c, &r.Limits, func(c *coder, readings *[]adapter.RateLimit) { rateLimits(c, readings, at) })
 }
 
 func tokens(c *coder, u *adapter.Usage) {
@@ -65,7 +70,13 @@ func turn(c *coder, t *adapter.Turn, end adapter.Instant) {
 	word(c, &t.Outcome)
 	word(c, &t.ErrorKind)
 	word(c, &t.RootTurnID)
+	word(c, &t.ApprovalPolicy)
+	word(c, &t.Reviewer)
+	word(c, &t.Sandbox)
+	word(c, &t.Cwd)
 	text(c, &t.Error)
+	text(c, &t.Plan)
+	text(c, &t.Question)
 	optional(c, &t.Counter, func(c *coder, s *adapter.Snapshot) {
 		number(c, &s.Total)
 		count(c, &s.Input)
@@ -74,11 +85,15 @@ func turn(c *coder, t *adapter.Turn, end adapter.Instant) {
 		count(c, &s.Reasoning)
 		near(c, &s.At, end)
 	})
-	list(c, &t.RateLimits, func(c *coder, r *adapter.RateLimit) {
+	rateLimits(c, &t.RateLimits, end)
+}
+
+func rateLimits(c *coder, readings *[]adapter.RateLimit, at adapter.Instant) {
+	list(c, readings, func(c *coder, r *adapter.RateLimit) {
 		word(c, &r.LimitID)
 		number(c, &r.WindowMinutes)
 		c.float(&r.UsedPercent)
 		number(c, &r.ResetsAt)
-		near(c, &r.At, end)
+		near(c, &r.At, at)
 	})
 }

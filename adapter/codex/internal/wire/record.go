@@ -48,22 +48,28 @@ type Payload struct {
 	Output      Raw         `json:"output"`
 
 	// Events
-	Message       Raw    `json:"message"`
-	Item          Item   `json:"item"`
-	CompletedAtMS int64  `json:"completed_at_ms"`
-	EventID       string `json:"event_id"`
-	NewThreadID   string `json:"new_thread_id"`
-	RootTurnID    string `json:"root_turn_id"`
-	ContextWindow int64  `json:"model_context_window"`
-	ErrorInfo     Raw    `json:"codex_error_info"`
-	NumTurns      int    `json:"num_turns"`
-	ThreadName    string `json:"thread_name"`
-	Settings      struct {
-		Model string `json:"model"`
-	} `json:"thread_settings"`
-	Goal struct {
+	Message       Raw            `json:"message"`
+	Item          Item           `json:"item"`
+	CompletedAtMS int64          `json:"completed_at_ms"`
+	EventID       string         `json:"event_id"`
+	NewThreadID   string         `json:"new_thread_id"`
+	RootTurnID    string         `json:"root_turn_id"`
+	ContextWindow int64          `json:"model_context_window"`
+	ErrorInfo     Raw            `json:"codex_error_info"`
+	NumTurns      int            `json:"num_turns"`
+	ThreadName    string         `json:"thread_name"`
+	Settings      ThreadSettings `json:"thread_settings"`
+	Goal          struct {
 		Objective string `json:"objective"`
 	} `json:"goal"`
+
+	// Turn contexts
+	ApprovalPolicy Raw    `json:"approval_policy"`
+	Reviewer       string `json:"approvals_reviewer"`
+	Sandbox        struct {
+		Type string `json:"type"`
+		Mode string `json:"mode"` // the older name of Type
+	} `json:"sandbox_policy"`
 
 	// Tokens
 	Info struct {
@@ -79,6 +85,15 @@ type Payload struct {
 	History      Raw   `json:"replacement_history"`
 	WindowID     Raw   `json:"window_id"`
 	WindowNumber int64 `json:"window_number"`
+}
+
+// ThreadSettings are the settings of a thread_settings_applied event.
+type ThreadSettings struct {
+	Model          string `json:"model"`
+	Tier           string `json:"service_tier"`
+	ApprovalPolicy Raw    `json:"approval_policy"`
+	Reviewer       string `json:"approvals_reviewer"`
+	Cwd            string `json:"cwd"`
 }
 
 // Header holds the fields of session_meta.
@@ -99,6 +114,7 @@ type Header struct {
 	} `json:"history_base"`
 	Git struct {
 		Branch string `json:"branch"`
+		Commit string `json:"commit_hash"`
 		URL    string `json:"repository_url"`
 	} `json:"git"`
 }
