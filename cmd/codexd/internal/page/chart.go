@@ -5,12 +5,13 @@ import (
 	"strings"
 )
 
-// A Chart is lanes of marks, or else a plot of series, over a shared x axis.
+// A Chart is lanes of marks, or else a plot of series or bars, over a shared x axis.
 // Positions run from 0 to 1, left to right and bottom to top.
 type Chart struct {
 	Title  string
 	Lanes  []Lane
 	Series []Series
+	Bars   []Bar
 	Legend []Key
 	X, Y   []Tick
 	// Rules are dashed vertical lines, each with a tooltip.
@@ -40,6 +41,13 @@ type Series struct {
 type Point struct {
 	X, Y float64
 	Tip  string
+}
+
+// A Bar is an upright stack of segments, with a tooltip. It leads to Link, if set.
+type Bar struct {
+	From, To  float64
+	Segments  []Segment
+	Tip, Link string
 }
 
 // A Key names a tone.
@@ -80,8 +88,43 @@ func (l Lane) Visible() []Mark {
 	return append(marks, errors...)
 }
 
-// Width returns the mark's share of its lane.
-func (m Mark) Width() float64 { return m.To - m.From }
+// Width returns the mark's share of its lane, which is enough to be seen.
+func (m Mark) Width() float64 { return max(m.To-m.From, 0.004) }
+
+// Width returns the bar's share of its chart.
+func (b Bar) Width() float64 { return b.To - b.From }
+
+// laneHeight is in pixels.
+const laneHeight = 22
+
+// Height returns the chart's height in pixels, without its caption and x axis.
+func (c Chart) Height() int {
+	switch {
+	case len(c.Lanes) > 0:
+		return laneHeight * len(c.Lanes)
+	case len(c.Bars) > 0:
+		return 150
+	}
+	return 84
+}
+
+// A stackedSegment is a segment and the place where it starts and ends.
+type stackedSegment struct {
+	Segment
+	From, To float64
+}
+
+// stack places segments end to end, and leaves out the empty ones.
+func stack(segments []Segment) (stacked []stackedSegment) {
+	at := 0.0
+	for _, s := range segments {
+		if s.Share > 0 {
+			stacked = append(stacked, stackedSegment{s, at, at + s.Share})
+			at += s.Share
+		}
+	}
+	return stacked
+}
 
 // Dots returns the points to mark, which is none if they would crowd.
 func (s Series) Dots() []Point {

@@ -10,20 +10,33 @@ import (
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 )
 
+// Style holds the colours, type, tables and charts that every HTML page shares.
+//
+//go:embed page.css
+var Style string
+
 var (
+	//go:embed chart.html
+	chartMarkup string
 	//go:embed page.html
-	markup string
-	//go:embed page.css
-	style string
+	documentMarkup string
 )
 
-var layout = sync.OnceValue(func() *template.Template {
+// NewTemplate returns a template that can draw a [Chart] with "chart", and a
+// list of segments with "bar". Its function text makes a line safe to show.
+func NewTemplate() *template.Template {
+	percent := func(share float64) string { return strconv.FormatFloat(share*100, 'f', 2, 64) + "%" }
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"style":   func() template.CSS { return template.CSS(style) },
+		"style":   func() template.CSS { return template.CSS(Style) },
 		"text":    term.Flat,
-		"percent": func(share float64) string { return strconv.FormatFloat(share*100, 'f', 2, 64) + "%" },
-	}).Parse(markup))
-})
+		"percent": percent,
+		"fromTop": func(share float64) string { return percent(1 - share) },
+		"laneTop": func(lane int) int { return lane * laneHeight },
+		"stack":   stack,
+	}).Parse(chartMarkup))
+}
+
+var documentTemplate = sync.OnceValue(func() *template.Template { return template.Must(NewTemplate().Parse(documentMarkup)) })
 
 // WriteHTML writes d to w as one file that runs no script and loads nothing.
-func WriteHTML(w io.Writer, d Document) error { return layout().Execute(w, d) }
+func WriteHTML(w io.Writer, d Document) error { return documentTemplate().Execute(w, d) }

@@ -1,0 +1,36 @@
+package markdown
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestRepliesAreRenderedSafely(t *testing.T) {
+	const link = `" rel="noreferrer noopener" target="_blank">`
+	for reply, want := range map[string]string{
+		"**done**, see `a<b`":                      "<p><strong>done</strong>, see <code>a&lt;b</code></p>",
+		"[docs](https://example.com/?a=1&b=2)":     `<p><a href="https://example.com/?a=1&amp;b=2` + link + `docs</a></p>`,
+		"see http://example.com now":               `<p>see <a href="http://example.com` + link + `http://example.com</a> now</p>`,
+		"[x](javascript:alert(1))":                 `<p><span class="reference" title="javascript:alert(1)">x</span></p>`,
+		"[x](&#106;avascript:alert(1))":            `<p><span class="reference" title="javascript:alert(1)">x</span></p>`,
+		"[main.go](/src/main.go:12)":               `<p><span class="reference" title="/src/main.go:12">main.go</span></p>`,
+		"[x](//example.com)":                       `<p><span class="reference" title="//example.com">x</span></p>`,
+		"<mailto:a@example.com>":                   `<p><span class="reference" title="mailto:a@example.com">mailto:a@example.com</span></p>`,
+		`[x](<https://example.com/" onclick="y>)`:  `<p><a href="https://example.com/&#34; onclick=&#34;y` + link + `x</a></p>`,
+		"![plot](https://example.com/p.png)":       `<p><a href="https://example.com/p.png` + link + `Image: plot</a></p>`,
+		"![plot](data:image/png;base64,AAAA)":      `<p><span class="reference" title="data:image/png;base64,AAAA">Image: plot</span></p>`,
+		"a List<String> and <img src=x onerror=y>": "<p>a List&lt;String&gt; and &lt;img src=x onerror=y&gt;</p>",
+		"<script>\nalert(1)\n</script>":            "<p class=\"typed\">&lt;script&gt;\nalert(1)\n&lt;/script&gt;</p>",
+	} {
+		if got, err := HTML(reply); err != nil || strings.TrimSpace(string(got)) != want {
+			t.Errorf("%q\n got %s, %v\nwant %s", reply, got, err, want)
+		}
+	}
+}
+
+func TestTablesNeedNoStyleAttribute(t *testing.T) {
+	got, err := HTML("| n |\n|--:|\n| 1 |")
+	if err != nil || !strings.Contains(string(got), `<td align="right">1</td>`) {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
