@@ -7,9 +7,13 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/codexd/codexd/cmd/internal/testbinary"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"codexd": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(testbinary.Suite{M: m}, map[string]func(){"codexd": main})
+}
 
 // TestScripts runs the terminal sessions in testdata/script, each with its own
 // Codex home and data folder.
@@ -17,6 +21,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, testbinary.Env()...)
 			env.Setenv("CODEX_HOME", filepath.Join(env.WorkDir, "codex"))
 			env.Setenv("CODEXD_HOME", filepath.Join(env.WorkDir, "data"))
 			env.Setenv("TZ", "UTC")

@@ -6,7 +6,6 @@ package dailytest
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,21 +15,14 @@ import (
 
 	_ "github.com/codexd/codexd/cmd/codexd/internal/cli" // so that a change to the binary voids cached results
 	"github.com/codexd/codexd/cmd/internal/rollout"
+	"github.com/codexd/codexd/cmd/internal/testbinary"
 )
 
 var binary string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "codexd-dailytest-")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "codexd")
-	if out, err := exec.Command("go", "build", "-o", binary, "../..").CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("build codexd: %v\n%s", err, out))
-	}
-	m.Run()
+	binary = testbinary.Path()
+	os.Exit(testbinary.Suite{M: m}.Run())
 }
 
 // A user has a folder with a Codex home, a data folder, and a stand-in for codex
@@ -53,7 +45,7 @@ func newUser(t *testing.T) *user {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	u := &user{T: t, dir: dir, home: filepath.Join(dir, ".codex"), data: filepath.Join(dir, "my data")}
 	u.check(err)
-	u.env = []string{"HOME=" + dir, "CODEXD_HOME=" + u.data, "PATH=" + u.folder("bin")}
+	u.env = append(testbinary.Env(), "HOME="+dir, "CODEXD_HOME="+u.data, "PATH="+u.folder("bin"))
 	u.check(os.WriteFile(filepath.Join(dir, "bin", "codex"), []byte(standIn), 0o700))
 	return u
 }
