@@ -20,6 +20,9 @@ type Truth struct {
 	// TurnsHolding maps a word to the number of generated human turns that hold it, whole or as a
 	// part of an identifier or path. No word is an inflection of another.
 	TurnsHolding map[string]int `json:"turns_holding"`
+	// LastEdited and LastCommit are a file and a hash that can be traced to a session.
+	LastEdited string `json:"last_edited"`
+	LastCommit string `json:"last_commit"`
 }
 
 // Generator writes sessions into one home. The same seed and calls give the same bytes.
@@ -103,6 +106,35 @@ func (g *Generator) FillOne(size int64) (*Session, error) {
 		}
 	}
 	return s, nil
+}
+
+// FillCalls writes a single session of short calls, a hundred to a turn.
+func (g *Generator) FillCalls(calls int) error {
+	s := g.start(g.pastTime(), g.instructions)
+	for range calls / 100 {
+		s.Ask(s.prompt())
+		s.Streak(96, 4)
+		s.Answer(g.words.prose(400))
+		if err := s.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// FillChain writes n sessions of one turn, each a fork by reference of the one before.
+func (g *Generator) FillChain(n int) error {
+	s := g.adopt(rollout.New(rollout.Header{Seed: g.rng.Uint64(), Start: g.pastTime(), Source: "cli", Cwd: g.projects[0].cwd, Model: "gpt-6.2-sol"}))
+	for range n {
+		s.Ask(s.prompt())
+		s.Streak(20, 0)
+		s.Answer(g.words.prose(400))
+		if err := s.Flush(); err != nil {
+			return err
+		}
+		s = s.fork()
+	}
+	return nil
 }
 
 // Live starts a session whose records carry the current time. Its file appears at the first Flush.

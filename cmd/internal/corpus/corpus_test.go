@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func readHome(t *testing.T, home string) map[string][]byte {
@@ -109,7 +110,7 @@ func checkTruth(t *testing.T, g *Generator) (forks int) {
 	want, forks := recount(t, g.home)
 	got := g.Truth()
 	got.TurnsHolding = map[string]int{CommonWord: got.TurnsHolding[CommonWord]}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Truth{}, "LastEdited", "LastCommit")); diff != "" {
 		t.Errorf("Truth differs from the files (-files +truth):\n%s", diff)
 	}
 	return forks
@@ -127,6 +128,8 @@ func TestTruthMatchesTheFiles(t *testing.T) {
 	g.Forks = 0.5
 	must(t, g.Fill(12<<20))
 	must(t, g.FillTiny(5))
+	must(t, g.FillCalls(200))
+	must(t, g.FillChain(3))
 	_, err := g.FillOne(4 << 20)
 	must(t, err)
 	live := g.Live()

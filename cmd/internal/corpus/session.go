@@ -142,13 +142,17 @@ func (s *Session) call() {
 	case n < 15:
 		s.FailEdit(code.path(), code.hunk(patchBytes.draw(rng)))
 	case n < 130:
-		s.Edit(code.path(), code.hunk(patchBytes.draw(rng)))
+		file := code.path()
+		s.Edit(file, code.hunk(patchBytes.draw(rng)))
+		s.g.truth.LastEdited = s.Header().Cwd + "/" + file
 	case n < 148:
 		s.Run(rollout.Command{Line: "rg -n " + code.name() + " src", Exit: 1, Took: took / 50})
 	case n < 197:
 		file := code.path()
 		report := fmt.Sprintf("FAIL %s\nTypeError: %s is not a function\n", file, code.name())
 		s.Run(rollout.Command{Line: "npm test -- " + file, Output: report + code.source(outputBytes.draw(rng)/4), Exit: 1, Took: took})
+	case n < 210:
+		s.g.truth.LastCommit = s.Commit("Change " + code.name())
 	case n < 280:
 		file := code.path()
 		s.Run(rollout.Command{Line: "npm test -- " + file, Output: fmt.Sprintf("PASS %s\nTests: %d passed\nTime: %s\n", file, 1+rng.IntN(90), took), Took: took})

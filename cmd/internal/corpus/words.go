@@ -11,6 +11,9 @@ const (
 	OtherCommonWord = "error"
 )
 
+// Sentence is eight common words, which a few human turns hold together.
+const Sentence = "why the build error after we change config"
+
 // english heads the vocabulary, most frequent first. No two entries share a stem.
 const english = `the to and a in it this is for that of with ` + CommonWord + ` not file ` + OtherCommonWord + ` we on fix add when can should
 from but build please run why check make change code now all use new update function remove data keep user

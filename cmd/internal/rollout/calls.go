@@ -87,6 +87,23 @@ func (t *Thread) Run(cmd Command) {
 		chunk, cmd.Took.Seconds(), cmd.Exit, tokens, output)))
 }
 
+// Commit writes one tool call that commits to the thread's branch, and returns the short hash.
+func (t *Thread) Commit(subject string) string {
+	hash := fmt.Sprintf("%07x", t.rng.Uint64N(1<<28))
+	t.Run(Command{
+		Line: "git commit -am " + quote(subject), Took: 60 * time.Millisecond,
+		Output: fmt.Sprintf("[%s %s] %s\n 1 file changed, 3 insertions(+), 1 deletion(-)\n", t.header.Branch, hash, subject),
+	})
+	return hash
+}
+
+// Question writes a call that asks the person something, and leaves it waiting. Calling reply
+// writes their answer.
+func (t *Thread) Question(text string) (reply func(answer string)) {
+	c := t.callFunction("", "request_user_input", `{"questions":[{"id":"choice","header":"Choice","question":`+quote(text)+`,"options":[]}]}`)
+	return func(answer string) { t.finish(c, quote(`{"answers":{"choice":{"answers":[`+quote(answer)+`]}}}`)) }
+}
+
 func (t *Thread) callPatch(file, hunk string) call {
 	patch := "*** Begin Patch\n*** Update File: " + file + "\n@@\n" + hunk + "*** End Patch\n"
 	if t.header.Legacy {
