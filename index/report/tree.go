@@ -59,9 +59,7 @@ func TreeOf(id string, sessions []adapter.Session, load func(id string) adapter.
 			f.children[parent] = append(f.children[parent], nodeOf(s))
 		}
 	}
-	for seen := map[string]bool{}; parentOf(f.rows[id]) != "" && !seen[id]; id = parentOf(f.rows[id]) {
-		seen[id] = true
-	}
+	id = adapter.Top(id, func(id string) string { return parentOf(f.rows[id]) })
 	root := Node{ID: id, Label: adapter.ShortID(id), Missing: true}
 	if s, ok := f.rows[id]; ok {
 		root = nodeOf(s)

@@ -55,7 +55,7 @@ func sessionsCommand(a *app) *cobra.Command {
 		case err != nil:
 			return err
 		case len(rows) == 0:
-			a.notices.Say("no sessions")
+			a.notices.Say(withPeriod("no sessions", listing.Filter))
 		case a.json:
 			return printJSON(a.out, rows)
 		case limit > 0 && len(rows) > limit:
@@ -87,7 +87,7 @@ func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time)
 			failures.Style = term.Red
 		}
 		cwd := strings.TrimRight(string(s.Cwd), `/\`)
-		subject := string(cmp.Or(s.Name, s.Subject, s.AgentPath, term.Unknown))
+		subject := cmp.Or(s.Title(), term.Unknown)
 		if marks := sessionMarks(s); len(marks) > 0 {
 			subject = "[" + strings.Join(marks, ", ") + "] " + subject
 		}

@@ -23,7 +23,7 @@ func line(text string) string { return term.Fit(term.Line(text), 200) }
 // titleOf returns what a session was about. A fork may bear its parent's name,
 // so an own turn comes first.
 func titleOf(s adapter.Session) string {
-	return line(string(cmp.Or(s.Subject, s.AgentPath, s.Name, nothingAsked)))
+	return line(cmp.Or(s.Topic(), string(s.Name), nothingAsked))
 }
 
 // particulars returns what is known of where and when a session ran.

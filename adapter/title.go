@@ -1,0 +1,30 @@
+package adapter
+
+import (
+	"cmp"
+
+	"github.com/codexd/codexd/adapter/internal/smalltalk"
+)
+
+// Title returns what a session is shown by wherever sessions are listed: its
+// name, or else its [Session.Topic]. A name that only repeats an opening such as
+// "continue" is passed over. The title is session text, and may have several lines.
+func (s Session) Title() string {
+	if s.Name == "" || s.TellingAsk != "" && smalltalk.Is(string(s.Name)) {
+		return s.Topic()
+	}
+	return string(s.Name)
+}
+
+// Topic returns the start of the first ask that says what the work is, or else
+// the subject or the agent's path. It is empty if the session has none of them.
+func (s Session) Topic() string { return string(cmp.Or(s.TellingAsk, s.Subject, s.AgentPath)) }
+
+// Telling returns the start of an ask, cut as a subject is, or "" if the ask
+// only greets, agrees or says to continue.
+func Telling(ask string) string {
+	if ask = subjectOf(ask); smalltalk.Is(ask) {
+		return ""
+	}
+	return ask
+}

@@ -1,0 +1,37 @@
+package index
+
+import "github.com/codexd/codexd/adapter"
+
+// RootOf returns the id of the session that a person has open when s runs. That
+// session may not be stored. See [adapter.RootOf].
+func (v *View) RootOf(s *Session) string {
+	return adapter.RootOf(&s.Session, func(id string) *adapter.Session {
+		if above := v.Session(id); above != nil {
+			return &above.Session
+		}
+		return nil
+	})
+}
+
+// Subagents returns a function that gives the stored sessions which a session's
+// agents started, at any remove: subagents, reviewers and guardians, but no
+// forks. Making it decodes the row of every such session that was active from
+// since on, so keep it for as long as the view.
+func (v *View) Subagents(since adapter.Instant) func(id string) []*Session {
+	children := map[string][]string{}
+	for _, h := range v.headings() {
+		if h.flags&childFlag != 0 && h.active >= since {
+			child := v.Session(string(h.id))
+			children[child.StartedBy()] = append(children[child.StartedBy()], child.ID)
+		}
+	}
+	return func(root string) (subagents []*Session) {
+		adapter.Descend(root, func(id, parent string) []string {
+			if parent != "" {
+				subagents = append(subagents, v.Session(id))
+			}
+			return children[id]
+		})
+		return subagents
+	}
+}
