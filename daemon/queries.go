@@ -31,7 +31,7 @@ func (c *Client) Session(ctx context.Context, reference string) (adapter.Session
 
 func noReference(reference string) error {
 	if reference == "" {
-		return errors.New("name a session: an id, its start or end, a name, or last")
+		return badRequest(errors.New("name a session: an id, its start or end, a name, or last"))
 	}
 	return nil
 }
