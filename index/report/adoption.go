@@ -35,20 +35,21 @@ func (u uses) rows() []Use {
 
 // addSpawns reads context. A child has one lifecycle span however many calls
 // address it, and a spawn call that failed has none, so calls are not counted.
-func (u uses) addSpawns(t adapter.Transcript) {
-	for _, s := range t.WithContext() {
+func (u uses) addSpawns(spans []adapter.Span) {
+	for _, s := range spans {
 		if adapter.IsSynthesized(s) {
 			u[s.Subagent.Kind()]++
 		}
 	}
 }
 
-func (u uses) addSkills(own []adapter.Span) {
-	type load struct{ turn, skill string }
-	seen := map[load]bool{}
+// A skillLoad counts once, however often the turn read the skill.
+type skillLoad struct{ turn, skill string }
+
+func (u uses) addSkills(own []adapter.Span, seen map[skillLoad]bool) {
 	for _, s := range own {
 		for _, skill := range skillsLoaded(s) {
-			if key := (load{s.TurnID, skill}); !seen[key] {
+			if key := (skillLoad{s.TurnID, skill}); !seen[key] {
 				seen[key] = true
 				u[skill]++
 			}

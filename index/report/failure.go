@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/index/report/internal/wording"
 )
 
@@ -25,30 +26,17 @@ type clusters map[string]*Failure
 
 func failed(c *adapter.Call) bool { return c.Outcome.IsError() && !c.Benign }
 
-// add takes the steps of one session.
-func (c clusters) add(steps []step) {
-	seen := map[string]bool{}
+// add takes some of a session's steps, and the patterns already seen in it.
+func (c clusters) add(steps []action.Step, seen map[string]bool) {
 	for _, s := range steps {
 		if !failed(s.Call) {
 			continue
 		}
-		cause := s.Call // a script fails because of what it ran
-		if at := slices.IndexFunc(s.nested, func(n adapter.Span) bool { return failed(n.Call) }); at >= 0 {
-			cause = s.nested[at].Call
-		}
-		message := wording.Line(cause.ErrorLine())
-		pattern := wording.Normalise(message)
-		if message == "" {
-			message = string(cause.Outcome) + " with no output"
-			if cause.ExitCode != nil {
-				message = fmt.Sprintf("exit code %d with no output", *cause.ExitCode)
-			}
-			pattern = message
-		}
+		culprit := s.Culprit()
+		message, pattern := failureMessage(culprit)
 		cluster := entry(c, pattern)
 		if cluster.Count == 0 {
-			*cluster = Failure{Pattern: pattern, Message: message, First: s.ref()}
-			cluster.First.Summary = wording.Call(cause)
+			*cluster = Failure{Pattern: pattern, Message: message, First: CallRef{s.Session, s.ID(), s.Call.Name, label(culprit)}}
 		}
 		cluster.Count++
 		if !seen[pattern] {
@@ -56,6 +44,19 @@ func (c clusters) add(steps []step) {
 			cluster.Sessions++
 		}
 	}
+}
+
+// failureMessage returns the line that names a call's error, and what is left of
+// it without the parts that vary.
+func failureMessage(c *adapter.Call) (message, pattern string) {
+	if message = wording.Line(action.FailureOf(c).Line); message != "" {
+		return message, wording.Normalise(message)
+	}
+	message = string(c.Outcome) + " with no output"
+	if c.ExitCode != nil {
+		message = fmt.Sprintf("exit code %d with no output", *c.ExitCode)
+	}
+	return message, message
 }
 
 func (c clusters) rows() []Failure {

@@ -59,29 +59,30 @@ func judge(text string) (mark, words adapter.Optional) {
 	return "", ""
 }
 
-// reactionsOf pairs each own human turn with the last own reply still on the
-// screen when it was typed. A turn that follows no reply reacts to nothing.
-func reactionsOf(own []adapter.Span) []Reaction {
-	var reactions []Reaction
-	var last, lastKept string
+// replies holds the last of a session's replies, and the last that was not rolled back.
+type replies struct{ last, lastKept string }
+
+// pair pairs each own human turn with the last own reply still on the screen
+// when it was typed. A turn that follows no reply reacts to nothing.
+func (p *replies) pair(own []adapter.Span) (reactions []Reaction) {
 	for _, s := range own {
 		if s.Type == adapter.TypeReply && strings.TrimSpace(s.Text) != "" {
-			if last = s.Text; !s.RolledBack {
-				lastKept = last
+			if p.last = s.Text; !s.RolledBack {
+				p.lastKept = p.last
 			}
 		}
 		if !adapter.IsHuman(s) {
 			continue
 		}
 		if !s.RolledBack {
-			last = lastKept
+			p.last = p.lastKept
 		}
-		if last == "" {
+		if p.last == "" {
 			continue
 		}
 		r := Reaction{
 			SessionID: s.Session, SpanID: s.ID(), Time: s.Start.OrNil(),
-			Reply: wording.Line(last), Prompt: wording.Line(s.Text), RolledBack: s.RolledBack,
+			Reply: wording.Line(p.last), Prompt: wording.Line(s.Text), RolledBack: s.RolledBack,
 		}
 		r.Mark, r.Cue = judge(s.Text)
 		reactions = append(reactions, r)

@@ -1,31 +1,56 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/adapter/redact"
 )
 
 // Redact returns t with the secrets in its text masked. It leaves t as it is.
 func Redact(t adapter.Transcript) adapter.Transcript {
+	var m masker
 	spans := t.WithContext()
+	m.mask(spans)
+	return adapter.NewTranscript(m.session(t.Session), t.Counter, spans)
+}
+
+// A masker masks a session's spans and then its row. The row's subject may end
+// in half a secret, which would not be recognised, so it is cut anew from the
+// masked spans.
+type masker struct {
+	tally   adapter.Tally
+	telling string
+}
+
+// mask replaces each span by a masked copy.
+func (m *masker) mask(spans []adapter.Span) {
 	for i := range spans {
 		s := &spans[i]
 		s.Text = redact.Text(s.Text)
 		if s.Call != nil {
-			call := *s.Call
-			call.Input, call.Output, call.Command = redact.Text(call.Input), redact.Text(call.Output), redact.Text(call.Command)
-			s.Call = &call
+			s.Call = action.Redacted(s.Call)
 		}
 		if s.Turn != nil {
-			turn := *s.Turn
-			turn.Error = redact.Text(turn.Error)
-			s.Turn = &turn
+			s.Turn = new(*s.Turn)
+			s.Turn.Error, s.Turn.Plan, s.Turn.Question = redact.Text(s.Turn.Error), redact.Text(s.Turn.Plan), redact.Text(s.Turn.Question)
+		}
+		if s.Prompt != nil && s.Prompt.Question != "" {
+			s.Prompt = new(*s.Prompt)
+			s.Prompt.Question = redact.Text(s.Prompt.Question)
+		}
+		if m.tally.Add(*s); m.telling == "" && adapter.IsOwn(*s) && adapter.IsHuman(*s) {
+			m.telling = adapter.Telling(s.Text)
 		}
 	}
-	session := t.Session
-	// The stored subject may end in half a secret, which would not be recognised.
-	session.Subject = adapter.Optional(adapter.Count(spans).Subject)
-	session.Name = adapter.Optional(redact.Text(string(session.Name)))
-	session.Repo = adapter.Optional(redact.Text(string(session.Repo)))
-	return adapter.NewTranscript(session, t.Counter, spans)
+}
+
+func (m *masker) session(s adapter.Session) adapter.Session {
+	s.Subject = adapter.Optional(m.tally.Subject)
+	if s.TellingAsk != "" {
+		s.TellingAsk = adapter.Optional(cmp.Or(m.telling, m.tally.Subject))
+	}
+	s.Name, s.Repo = adapter.Optional(redact.Text(string(s.Name))), adapter.Optional(redact.Text(string(s.Repo)))
+	return s
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
@@ -35,82 +34,6 @@ type Report struct {
 	ToolUse   ToolUse    `json:"tool_use"`
 	Adoption  Adoption   `json:"adoption"`
 	Reactions []Reaction `json:"reactions"`
-}
-
-// A Builder makes a [Report] from sessions given one at a time, so that no
-// more than two need be in memory.
-type Builder struct {
-	prices         Prices
-	report         Report
-	tally          adapter.Tally
-	ledger         ledger
-	tools          histogram
-	failures       clusters
-	spawns, skills uses
-	first          adapter.Transcript
-}
-
-// NewBuilder returns an empty Builder that estimates cost with prices.
-func NewBuilder(prices Prices) *Builder {
-	return &Builder{
-		prices: prices, ledger: ledger{}, tools: histogram{}, failures: clusters{}, spawns: uses{}, skills: uses{},
-		report: Report{
-			Sessions: []adapter.Session{}, Findings: []Finding{}, Reactions: []Reaction{},
-			ToolUse: ToolUse{Slowest: []SlowCall{}, Repeated: []RepeatedCall{}},
-		},
-	}
-}
-
-// Add takes a session and what the live rules found in it.
-func (b *Builder) Add(t adapter.Transcript, findings []Finding) {
-	r, own := &b.report, t.Own()
-	if len(r.Sessions) == 0 {
-		b.first = t
-	}
-	r.Sessions = append(r.Sessions, t.Session)
-	r.Findings = append(r.Findings, findings...)
-	r.Reactions = append(r.Reactions, reactionsOf(own)...)
-
-	b.tally.Merge(tallyOf(t.Session, own))
-	for _, s := range own {
-		if s.Response != nil && !t.Session.BoundaryUnknown {
-			b.ledger.add(s.Model, s.Response.Usage)
-		}
-		if s.Turn != nil && s.Start != 0 && t.Session.EndedAt != nil {
-			r.WorkingMS = new(*cmp.Or(r.WorkingMS, new(int64)) + int64(max(s.End-s.Start, 0)))
-		}
-	}
-
-	steps := stepsOf(own)
-	b.tools.add(own)
-	b.failures.add(steps)
-	r.ToolUse.addRepeats(steps)
-	r.ToolUse.addSlow(steps)
-	b.spawns.addSpawns(t)
-	b.skills.addSkills(own)
-}
-
-// Report returns the report of the sessions added.
-func (b *Builder) Report() Report {
-	r, t := b.report, b.tally
-	slices.SortStableFunc(r.Sessions, func(a, b adapter.Session) int { return began(a).Compare(began(b)) })
-	r.StartedAt, r.EndedAt = t.Start.OrNil(), t.End.OrNil()
-	r.DurationMS = elapsed(r.StartedAt, r.EndedAt)
-	r.HumanTurns, r.Responses = t.HumanTurns, t.Responses
-	r.Spend = b.ledger.spend(b.prices)
-	r.ToolCalls, r.ToolErrors, r.BenignErrors, r.ToolErrorRate = t.ToolCalls, t.ToolErrors, t.BenignErrors, t.ErrorRate()
-
-	use := &r.ToolUse
-	use.Tools, use.Failures = b.tools.rows(), b.failures.rows()
-	use.DuplicateRate, use.RetryRate = share(use.Duplicates, t.ToolCalls), share(use.Retries, t.ToolCalls)
-	use.StuckLoops, use.FailingLoops = countRule(r.Findings, ruleStuckLoop), countRule(r.Findings, ruleFailingLoop)
-	r.Adoption = Adoption{Subagents: b.spawns.rows(), Skills: b.skills.rows()}
-
-	if len(r.Sessions) == 1 {
-		r.Subject, r.TotalTokens = adapter.Optional(t.Subject), b.first.Session.TotalTokens
-		r.TokenNote = adapter.Optional(explainTokens(b.first, b.first.Own()))
-	}
-	return r
 }
 
 // tallyOf counts some of a session's spans, leaving unknown what its row does:

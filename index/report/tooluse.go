@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/report/internal/wording"
 )
 
 // listLength is how many of the slowest and most repeated calls are kept.
@@ -98,101 +95,4 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 		m[key] = new(V)
 	}
 	return m[key]
-}
-
-// A step is a tool call together with the calls that its script made.
-type step struct {
-	adapter.Span
-	nested []adapter.Span
-}
-
-func stepsOf(own []adapter.Span) []step {
-	type place struct {
-		rollout string
-		step    int
-	}
-	nested := map[place][]adapter.Span{}
-	for _, s := range own {
-		if s.Type == adapter.TypeNested {
-			script := place{s.Rollout, s.Parent}
-			nested[script] = append(nested[script], s)
-		}
-	}
-	var steps []step
-	for _, s := range own {
-		if s.Type == adapter.TypeTool {
-			steps = append(steps, step{s, nested[place{s.Rollout, s.Step}]})
-		}
-	}
-	return steps
-}
-
-// summary says what the step did. For a script, that is what it ran.
-func (s step) summary() string {
-	if len(s.nested) == 0 {
-		return wording.Call(s.Call)
-	}
-	if len(s.nested) == 1 {
-		return wording.Call(s.nested[0].Call)
-	}
-	return wording.Call(s.nested[0].Call) + ", and " + english.Plural(len(s.nested)-1, "more call", "")
-}
-
-func (s step) ref() CallRef { return CallRef{s.Session, s.ID(), s.Call.Name, s.summary()} }
-
-// duration returns how long the call took, by Codex's measure if it has one.
-func (s step) duration() (ms int64, known bool) {
-	if s.Call.DurationMS != nil {
-		return *s.Call.DurationMS, true
-	}
-	return int64(s.End - s.Start), s.Start != 0 && s.End > s.Start && s.Call.Outcome != adapter.OutcomeRunning
-}
-
-func (u *ToolUse) addRepeats(steps []step) {
-	type identity struct {
-		name  string
-		input uint32
-	}
-	type history struct {
-		first      step
-		tally      adapter.Tally
-		lastFailed bool
-	}
-	histories := map[identity]*history{}
-	var repeated []*history
-	for _, s := range steps {
-		if s.Call.Poll || s.Call.InputDigest == 0 {
-			continue
-		}
-		h := entry(histories, identity{s.Call.Name, s.Call.InputDigest})
-		h.tally.Add(s.Span)
-		switch h.tally.ToolCalls {
-		case 1:
-			h.first = s
-		case 2:
-			repeated = append(repeated, h)
-		}
-		if h.lastFailed {
-			u.Retries++
-		}
-		h.lastFailed = failed(s.Call)
-	}
-	for _, h := range repeated {
-		u.Duplicates += h.tally.ToolCalls - 1
-		u.Repeated = append(u.Repeated, RepeatedCall{h.first.ref(), h.tally.ToolCalls, h.tally.ToolErrors})
-	}
-	slices.SortStableFunc(u.Repeated, func(a, b RepeatedCall) int { return b.Runs - a.Runs })
-	u.Repeated = u.Repeated[:min(len(u.Repeated), listLength)]
-}
-
-func (u *ToolUse) addSlow(steps []step) {
-	for _, s := range steps {
-		ms, known := s.duration()
-		if !known || s.Call.Poll || len(u.Slowest) == listLength && ms <= u.Slowest[listLength-1].DurationMS {
-			continue
-		}
-		u.Slowest = append(u.Slowest, SlowCall{s.ref(), ms, s.Call.Outcome})
-		slices.SortStableFunc(u.Slowest, func(a, b SlowCall) int { return cmp.Compare(b.DurationMS, a.DurationMS) })
-		u.Slowest = u.Slowest[:min(len(u.Slowest), listLength)]
-	}
 }

@@ -3,11 +3,11 @@
 package dialog
 
 import (
-	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
 )
 
 // Role says what an entry is.
@@ -24,9 +24,10 @@ const (
 
 // An Entry is one thing said or run.
 type Entry struct {
-	Role    Role
-	Text    string
-	Outcome adapter.Outcome // of a command
+	Role     Role
+	Text     string
+	Question string          // what the agent had asked, if this prompt answers it
+	Outcome  adapter.Outcome // of a command
 	// Failed is true for a command's error, unless that is benign.
 	Failed bool
 
@@ -40,23 +41,21 @@ type Entry struct {
 // Of returns a transcript's entries in order, inherited ones too. It leaves out
 // injected text, polls, and what a compaction repeats.
 func Of(t adapter.Transcript) []Entry {
-	spans, said, scripts := t.WithContext(), map[string]bool{}, map[string]bool{}
-	for _, span := range spans {
-		if span.Type == adapter.TypeNested {
-			scripts[span.ParentID()] = true
-		}
-	}
 	var entries []Entry
-	for _, span := range spans {
+	said := map[string]bool{}
+	for _, span := range action.Fold(t.WithContext()) {
 		entry := Entry{
 			Role: roleOf(span), Text: span.Text, Time: span.Start, File: span.File, Line: span.Line,
 			Inherited: adapter.IsInherited(span), RolledBack: span.RolledBack,
 		}
 		if call := span.Call; call != nil {
 			entry.Text, entry.Outcome, entry.Failed = callText(call), call.Outcome, call.Outcome.IsError() && !call.Benign
-			if call.Poll || call.Script && scripts[span.ID()] && !call.Threw() {
-				continue // a script's nested calls say all that it would
+			if call.Poll {
+				continue
 			}
+		}
+		if span.Prompt != nil {
+			entry.Question = span.Prompt.Question
 		}
 		if entry.Role == "" || strings.TrimSpace(entry.Text) == "" || span.Inherited == adapter.FromCompaction && said[span.Text] {
 			continue
@@ -86,16 +85,8 @@ func roleOf(span adapter.Span) Role {
 	return ""
 }
 
-// Action says what a call did: the files it patched, its command, or its input.
-func Action(call *adapter.Call) string {
-	if len(call.Files) > 0 {
-		return "apply_patch " + strings.Join(call.Files, " ")
-	}
-	return cmp.Or(call.Command, call.Name+" "+call.Input)
-}
-
 func callText(call *adapter.Call) string {
-	text := Action(call)
+	text := action.Label(call)
 	if call.Outcome.IsError() && call.Output != "" {
 		text += "\n" + call.Output
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
+	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/cmd/codexd/internal/page"
 )
 
@@ -155,7 +155,7 @@ func describe(s adapter.Span) (lane string, tone page.Tone, tip string) {
 		if lane = "tools"; s.Type == adapter.TypeNested {
 			lane = "scripted"
 		}
-		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), string(s.Call.Outcome) + ": " + line(dialog.Action(s.Call))
+		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), string(s.Call.Outcome) + ": " + line(action.Label(s.Call))
 	}
 	return "", page.Plain, ""
 }

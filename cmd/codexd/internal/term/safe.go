@@ -1,10 +1,10 @@
 package term
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/codexd/codexd/adapter"
 )
 
 // isActive reports whether a terminal would act on r rather than show it.
@@ -24,24 +24,13 @@ func Text(text string) string {
 			return -1
 		}
 		return unicode.ReplacementChar
-	}, withoutSequences(text))
-}
-
-// sequence matches what programs colour and link their output with. ansi.Strip
-// would also drop the words after an escape that begins no whole sequence.
-var sequence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(?:\[[0-?]*[@-~]|[()][0B]|\][^\a\x1b\n]*(?:\a|\x1b\\))`)
-})
-
-func withoutSequences(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	return sequence().ReplaceAllString(text, "")
+	}, adapter.StripColours(text))
 }
 
 // Line makes text safe to show on one line, with one space between words.
-func Line(text string) string { return Text(strings.Join(strings.Fields(withoutSequences(text)), " ")) }
+func Line(text string) string {
+	return Text(strings.Join(strings.Fields(adapter.StripColours(text)), " "))
+}
 
 // Flat makes text safe to show on one line, and keeps its spacing.
 func Flat(text string) string {

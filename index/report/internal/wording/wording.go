@@ -2,11 +2,8 @@
 package wording
 
 import (
-	"cmp"
 	"strings"
 	"unicode"
-
-	"github.com/codexd/codexd/adapter"
 )
 
 // lineLength is how many characters [Line] keeps.
@@ -24,10 +21,4 @@ func Line(text string) string {
 		}
 	}
 	return string(line)
-}
-
-// Call returns a call's command, or else its name with its files or its input,
-// on one line.
-func Call(c *adapter.Call) string {
-	return Line(cmp.Or(c.Command, c.Name+" "+cmp.Or(strings.Join(c.Files, ", "), c.Input)))
 }
