@@ -21,6 +21,8 @@ func main() {
 	var c bench.Config
 	flag.StringVar(&c.Codexd, "codexd", "codexd", "the codexd `binary` to measure")
 	flag.StringVar(&c.Ccusage, "ccusage", "", "the ccusage `binary` to time beside it; left out if empty")
+	flag.StringVar(&c.Earlier, "earlier", "", "an earlier codexd `binary` to time beside it; left out if empty")
+	flag.StringVar(&c.Replay, "replay", "", "a rollout `file` to play back line by line in the writes rows; left out if empty")
 	flag.StringVar(&c.Dir, "dir", filepath.Join(os.TempDir(), "codexd-bench"), "the `folder` where generated homes are kept for reuse; empty it when the generator changes")
 	flag.Int64Var(&c.Megabytes, "mb", 1000, "the size of the home in MB; the targets are meant for 1000")
 	flag.Uint64Var(&c.Seed, "seed", 1, "the generator's seed")
@@ -28,7 +30,7 @@ func main() {
 	flag.IntVar(&c.Runs, "runs", 3, "how many times to index the home; the median is reported")
 	flag.IntVar(&c.Samples, "samples", 40, "how many times to time each query and append")
 	flag.IntVar(&c.Files, "files", 50000, "how many files the idle daemon watches")
-	flag.DurationVar(&c.Idle, "idle", 2*time.Minute, "how long to watch the idle daemon")
+	flag.DurationVar(&c.Idle, "idle", 2*time.Minute, "how long to watch the daemon in the idle and writes rows")
 	rows := flag.String("rows", "index,query,live,backfill", "the `groups` of rows to measure: all, or some of "+strings.Join(bench.Groups(), ","))
 	flag.Parse()
 	c.Groups = strings.Split(*rows, ",")

@@ -20,13 +20,14 @@ import (
 
 // Config says what to measure. The command's flags describe its fields.
 type Config struct {
-	Codexd, Ccusage, Dir string
-	Megabytes            int64
-	Seed                 uint64
-	Forks                float64
-	Runs, Samples, Files int
-	Idle                 time.Duration
-	Groups               []string
+	Codexd, Earlier, Ccusage string
+	Dir, Replay              string
+	Megabytes                int64
+	Seed                     uint64
+	Forks                    float64
+	Runs, Samples, Files     int
+	Idle                     time.Duration
+	Groups                   []string
 }
 
 // A group is a set of rows that are measured together.
@@ -41,6 +42,10 @@ var groups = []group{
 	{"live", (*bench).live},
 	{"backfill", (*bench).backfill},
 	{"bigfile", (*bench).bigFile},
+	{"writes", (*bench).writes},
+	{"long", (*bench).longSession},
+	{"forks", (*bench).forkChain},
+	{"paste", (*bench).paste},
 	{"idle", (*bench).idle},
 	{"scale", (*bench).scale},
 }
@@ -63,7 +68,7 @@ func (c Config) validate() error {
 	if c.Megabytes < 1 || c.Runs < 1 || c.Samples < 1 || c.Files < 1 || c.Idle <= 0 {
 		return errors.New("-mb, -runs, -samples, -files and -idle must be above zero")
 	}
-	for _, program := range []string{c.Codexd, c.Ccusage, "rg"} {
+	for _, program := range []string{c.Codexd, c.Earlier, c.Ccusage, "rg"} {
 		if _, err := exec.LookPath(program); program != "" && err != nil {
 			return fmt.Errorf("%w; install it, or give its path (see -help)", err)
 		}
@@ -109,7 +114,7 @@ func Run(ctx context.Context, c Config, out, progress io.Writer) error {
 	if b.indexed, _, err = b.indexAndCheck(ctx, b.home); err != nil {
 		return err
 	}
-	if err := b.baselines(ctx); err != nil {
+	if err := b.scan(ctx); err != nil {
 		return err
 	}
 	var failures error
@@ -148,25 +153,5 @@ func (b *bench) scan(ctx context.Context) error {
 		}
 		b.table.scans = append(b.table.scans, took)
 	}
-	return nil
-}
-
-// baselines measures ripgrep, and ccusage if it was given.
-func (b *bench) baselines(ctx context.Context) error {
-	if err := b.scan(ctx); err != nil {
-		return err
-	}
-	if b.Ccusage == "" {
-		return nil
-	}
-	took, err := medianOf(b.Runs, func() (time.Duration, error) {
-		cmd := exec.CommandContext(ctx, b.Ccusage, "codex", "daily", "--offline", "--json")
-		cmd.Env = append(os.Environ(), "CODEX_HOME="+b.home.dir)
-		return timed(cmd)
-	})
-	if err != nil {
-		return err
-	}
-	b.table.baseline("`ccusage codex daily --offline`", took)
 	return nil
 }

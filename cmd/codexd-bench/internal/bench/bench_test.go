@@ -27,7 +27,7 @@ func TestTableJudgesEachRow(t *testing.T) {
 	}
 	want := `| fast | 40.0 ms | 0.20 R | 0.2 R | yes |
 | slow | 2.50 s | 12.50 R | 12 R | **no** |
-| grown | 12.00 s, 12.0 times 1.00 s | 60.00 R | 11 times | **no** |
+| grown | 12.00 s, 12.00 times 1.00 s | 60.00 R | 11 times | **no** |
 | writes | 0 |  | 0 | yes |
 `
 	if !strings.HasSuffix(out.String(), want) {

@@ -3,108 +3,73 @@ package bench
 import (
 	"context"
 	"os"
-	"time"
+	"os/exec"
 
 	"github.com/codexd/codexd/cmd/internal/corpus"
 )
 
-var searchArgs = []string{"search", corpus.CommonWord, corpus.OtherCommonWord}
-
-// index measures indexing from nothing, and the room it takes.
+// index measures indexing from nothing, and the room it takes. The programs take turns, so that a
+// change in the machine's speed falls on all of them.
 func (b *bench) index(ctx context.Context) error {
-	tiers := []struct {
-		name, folder string
-		args         []string
-		r, percent   float64
-	}{
-		{"Cold `sync`: spans stored, prompts searchable", "Data folder, share of the input", []string{"sync"}, 12, 5},
-		{"Replies and commands searchable too, in all", "Data folder with replies and commands", []string{"search", "--in", "all", corpus.CommonWord}, 60, 10},
-	}
-	instances, totals := make([]instance, b.Runs), make([]time.Duration, b.Runs)
-	for i := range instances {
-		instances[i] = b.fresh(b.home.dir)
-		defer os.RemoveAll(instances[i].data)
-	}
-	for _, tier := range tiers {
-		for i, in := range instances {
+	var ccusage, earlier, sync, secondary []cost
+	var sizes [2]int64
+	for range b.Runs {
+		in, old := b.fresh(b.home.dir), b.fresh(b.home.dir)
+		old.binary, old.peak = b.Earlier, new(peak)
+		peer := exec.CommandContext(ctx, b.Ccusage, "codex", "daily", "--offline", "--json")
+		peer.Env = append(os.Environ(), "CODEX_HOME="+b.home.dir)
+		for _, step := range []struct {
+			wanted bool
+			cmd    *exec.Cmd
+			costs  *[]cost
+			size   *int64
+		}{
+			{b.Ccusage != "", peer, &ccusage, nil},
+			{b.Earlier != "", old.command(ctx, "sync"), &earlier, nil},
+			{true, in.command(ctx, "sync"), &sync, &sizes[0]},
+			{true, in.command(ctx, "search", "--in", "all", corpus.CommonWord), &secondary, &sizes[1]},
+		} {
+			if !step.wanted {
+				continue
+			}
 			if err := b.home.warm(ctx); err != nil {
 				return err
 			}
-			_, took, err := in.run(ctx, tier.args...)
+			c, err := costOf(step.cmd)
+			if err == nil && step.size != nil {
+				b.peak.note(c.memory, "sync")
+				*step.size, err = folderSize(in.data)
+			}
 			if err != nil {
 				return err
 			}
-			totals[i] += took
+			*step.costs = append(*step.costs, c)
 		}
-		b.table.timed(tier.name, percentile(totals, 50), tier.r)
-
-		files, err := listFiles(instances[0].data)
-		if err != nil {
-			return err
-		}
-		var size int64
-		for _, f := range files {
-			size += f.size
-		}
-		b.table.atMost(tier.folder, 100*float64(size)/float64(b.home.truth.Bytes), tier.percent, "%.1f%%")
-	}
-	return nil
-}
-
-// query measures answers from a finished index.
-func (b *bench) query(ctx context.Context) error {
-	measure := func(ctx context.Context, name string, r float64, args ...string) error {
-		took, err := b.indexed.median(ctx, b.Samples, args...)
-		if err == nil {
-			b.table.timed(name, took, r)
-		}
-		return err
-	}
-	both := func(ctx context.Context, how string, r float64) error {
-		if err := measure(ctx, "`search`, two common words, "+how, r, searchArgs...); err != nil {
-			return err
-		}
-		return measure(ctx, "`sessions`, "+how, r, "sessions")
-	}
-	if err := both(ctx, "no daemon and nothing changed", 1/2.5); err != nil {
-		return err
-	}
-	return b.indexed.withSettledDaemon(ctx, func(ctx context.Context, _ int) error {
-		if err := both(ctx, "through the daemon", 1.0/5); err != nil {
-			return err
-		}
-		return measure(ctx, "`stats --by day`, through the daemon", 1.0/4, "stats", "--by", "day")
-	})
-}
-
-// scale compares the home with one ten times its size.
-func (b *bench) scale(ctx context.Context) error {
-	large, err := b.mixedHome(10 * b.Megabytes)
-	if err != nil {
-		return err
-	}
-	var sync, search [2]time.Duration
-	for i, h := range []home{b.home, large} {
-		var in instance
-		sync[i], err = medianOf(b.Runs, func() (took time.Duration, err error) {
-			if err := os.RemoveAll(in.data); err != nil {
-				return 0, err
+		for _, data := range []string{in.data, old.data} {
+			if err := os.RemoveAll(data); err != nil {
+				return err
 			}
-			in, took, err = b.indexAndCheck(ctx, h)
-			return took, err
-		})
-		if err != nil {
-			return err
-		}
-		err = in.withSettledDaemon(ctx, func(ctx context.Context, _ int) (err error) {
-			search[i], err = in.median(ctx, b.Samples, searchArgs...)
-			return err
-		})
-		if err != nil {
-			return err
 		}
 	}
-	b.table.growth("Ten times the data: cold `sync`", sync[0], sync[1], 11)
-	b.table.growth("Ten times the data: `search` through the daemon", search[0], search[1], 2)
+	if b.Ccusage != "" {
+		b.table.costed("`ccusage codex daily --offline`", medianCost(ccusage))
+	}
+	b.table.costed("Cold `sync`: spans stored, prompts searchable", medianCost(sync))
+	if b.Earlier != "" {
+		b.table.costed("Cold `sync` by the earlier codexd", medianCost(earlier))
+		b.table.growth("Cold `sync` against the earlier codexd", medianCost(earlier).wall, medianCost(sync).wall, 0.6)
+	}
+	b.table.costed("Then indexing replies and commands", medianCost(secondary))
+	share := func(size int64) float64 { return 100 * float64(size) / float64(b.home.truth.Bytes) }
+	b.table.atMost("Data folder, share of the input", share(sizes[0]), 5, "%.1f%%")
+	b.table.atMost("Data folder with replies and commands", share(sizes[1]), 10, "%.1f%%")
 	return nil
+}
+
+func folderSize(dir string) (size int64, err error) {
+	files, err := listFiles(dir)
+	for _, f := range files {
+		size += f.size
+	}
+	return size, err
 }

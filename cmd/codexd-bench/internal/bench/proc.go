@@ -38,6 +38,15 @@ func anonymousMemory(pid int) (int64, error) {
 	return procBytes(fmt.Sprintf("/proc/%d/status", pid), "RssAnon")
 }
 
+// bytesWritten returns how much a process has sent to the disk, in whole pages.
+func bytesWritten(pid int) (int64, error) {
+	value, err := procField(fmt.Sprintf("/proc/%d/io", pid), "write_bytes")
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseInt(value, 10, 64)
+}
+
 // cpuTime returns the user and system time of all a process's threads.
 func cpuTime(pid int) (time.Duration, error) {
 	const tick = 10 * time.Millisecond // USER_HZ
@@ -82,6 +91,14 @@ func (p *peak) get() (bytes int64, by string) {
 	return p.bytes, p.by
 }
 
+func (p *peak) note(bytes int64, by string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if bytes > p.bytes {
+		p.bytes, p.by = bytes, by
+	}
+}
+
 // watch samples a process every 10 ms until stop is called.
 func (p *peak) watch(pid int, name string) (stop func()) {
 	done := make(chan struct{})
@@ -94,11 +111,7 @@ func (p *peak) watch(pid int, name string) (stop func()) {
 			case <-tick:
 			}
 			bytes, _ := anonymousMemory(pid) // A process that has just exited holds none.
-			p.mu.Lock()
-			if bytes > p.bytes {
-				p.bytes, p.by = bytes, name
-			}
-			p.mu.Unlock()
+			p.note(bytes, name)
 		}
 	})
 	return func() {

@@ -47,8 +47,12 @@ func timeRow(name string, d time.Duration) row {
 	return row{name: name, figure: formatTime(d), took: d}
 }
 
-// baseline adds another program's time, which has no target.
-func (t *table) baseline(name string, d time.Duration) { t.add(timeRow(name, d)) }
+// costed adds a time that has no target, with its processor time and memory.
+func (t *table) costed(name string, c cost) {
+	r := timeRow(name, c.wall)
+	r.figure += fmt.Sprintf(", %s of CPU, %.0f MB", formatTime(c.cpu), float64(c.memory)/1e6)
+	t.add(r)
+}
 
 // timed adds a time that must be at most limit times R.
 func (t *table) timed(name string, d time.Duration, limit float64) {
@@ -60,7 +64,7 @@ func (t *table) timed(name string, d time.Duration, limit float64) {
 // growth adds a time that must be at most limit times another.
 func (t *table) growth(name string, from, to time.Duration, limit float64) {
 	r, times := timeRow(name, to), float64(to)/float64(from)
-	r.figure += fmt.Sprintf(", %.1f times %s", times, formatTime(from))
+	r.figure += fmt.Sprintf(", %.2f times %s", times, formatTime(from))
 	r.target, r.verdict = fmt.Sprintf("%g times", limit), verdict(times, limit)
 	t.add(r)
 }

@@ -30,6 +30,33 @@ func timedWhile(cmd *exec.Cmd, watch func(pid int) (stop func())) (time.Duration
 	return time.Since(start), nil
 }
 
+// A cost is what one run of a process took.
+type cost struct {
+	wall, cpu time.Duration
+	memory    int64 // the most anonymous memory that it was seen to hold
+}
+
+// costOf runs cmd and discards its output.
+func costOf(cmd *exec.Cmd) (c cost, err error) {
+	var memory peak
+	if c.wall, err = timedWhile(cmd, func(pid int) func() { return memory.watch(pid, "") }); err != nil {
+		return c, err
+	}
+	c.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	c.memory, _ = memory.get()
+	return c, nil
+}
+
+// medianCost returns the median times and the most memory.
+func medianCost(costs []cost) (median cost) {
+	var wall, cpu []time.Duration
+	for _, c := range costs {
+		wall, cpu, median.memory = append(wall, c.wall), append(cpu, c.cpu), max(median.memory, c.memory)
+	}
+	median.wall, median.cpu = percentile(wall, 50), percentile(cpu, 50)
+	return median
+}
+
 // percentile returns the sample of nearest rank; there must be at least one.
 func percentile(samples []time.Duration, p float64) time.Duration {
 	return slices.Sorted(slices.Values(samples))[int(math.Ceil(p/100*float64(len(samples))))-1]
