@@ -22,7 +22,7 @@ import (
 
 const (
 	versionHeader = "Codexd-Version"
-	turnPause     = 5 * time.Millisecond
+	lockPause     = 5 * time.Millisecond
 	patience      = 2 * time.Second // before saying why nothing happens
 	maxHangUps    = 3
 )
@@ -68,7 +68,9 @@ func (r route[In, Out]) ask(ctx context.Context, c *Client, in In) (out Out, err
 	for hangUps := 0; ; {
 		if conn, err := c.dial(); err == nil {
 			// A daemon that is stopping leaves the request to this process.
-			if out, err = r.askDaemon(ctx, c, conn, in); !errors.Is(err, errHungUp) || hangUps == maxHangUps {
+			supervised, stop := c.superviseDaemon(ctx, false)
+			out, err = r.askDaemon(supervised, c, conn, in)
+			if stop(); !errors.Is(err, errHungUp) || hangUps == maxHangUps {
 				return out, err
 			}
 			hangUps++
@@ -85,18 +87,20 @@ func (r route[In, Out]) ask(ctx context.Context, c *Client, in In) (out Out, err
 // errDaemonAnswers if a daemon has taken the store and can be asked instead.
 func (c *Client) lockStore(ctx context.Context) (*flock.Flock, error) {
 	lock := flock.New(c.Config.path(storeLockName))
-	for began, told := time.Now(), false; ; {
+	for began, quiet, told := time.Now(), c.Config.measureSilence(), false; ; {
 		if ours, err := lock.TryLock(); err != nil {
 			return nil, fmt.Errorf("lock the store: %w", err)
 		} else if ours {
 			return lock, nil
 		}
-		if !sleep(ctx, turnPause) {
+		if !sleep(ctx, lockPause) {
 			return nil, ctx.Err()
 		}
 		if conn, err := c.dial(); err == nil {
 			conn.Close()
 			return nil, errDaemonAnswers
+		} else if err := c.explainWait(quiet, err); err != nil {
+			return nil, err
 		}
 		if !told && time.Since(began) > patience {
 			told = true
@@ -131,6 +135,8 @@ func (r route[In, Out]) askHere(ctx context.Context, c *Client, in In) (out Out,
 	}
 	defer lock.Close()
 	s := newService(c.Config, slog.New(slog.DiscardHandler))
+	defer s.pidFile.Remove()
+	defer s.pidFile.Beat()()
 	call := s.newCall(ctx, c.scope())
 	if call.hasty = c.Hasty; c.Progress != nil {
 		call.progress = c.Progress
@@ -195,7 +201,9 @@ func (c *Client) post(ctx context.Context, conn net.Conn, path string, body any)
 }
 
 func hungUp(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
+	if cause := context.Cause(ctx); errors.Is(cause, errUnresponsive) {
+		return cause
+	} else if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return fmt.Errorf("%w: %w", errHungUp, err)

@@ -7,15 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
-	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/daemon/internal/otlp"
+	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
 	"github.com/codexd/codexd/live"
 )
@@ -78,15 +76,12 @@ func (c *Config) validate() error {
 	}
 	for _, folder := range c.Exclude {
 		// A mistake here would store what was meant to stay out.
-		if !absolute().MatchString(folder) || strings.ContainsAny(strings.TrimPrefix(folder, `\\?\`), "*?") {
+		if !index.IsAbs(folder) && !startsAtUserHome(folder) || strings.ContainsAny(strings.TrimPrefix(folder, `\\?\`), "*?") {
 			return fmt.Errorf(`exclude cannot hold %q; give a folder's whole path, such as "~/private", with no pattern`, folder)
 		}
 	}
 	return nil
 }
-
-// absolute matches a whole path on any system, since a home may be another's.
-var absolute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(/|\\\\|~$|~[/\\]|[A-Za-z]:[/\\])`) })
 
 // isOutdated reports whether config.toml has changed since it was read.
 func (c *Config) isOutdated() bool {
@@ -109,12 +104,13 @@ func LoadConfig(dataDir string, homes []string) (Config, error) {
 }
 
 func (c *Config) read() error {
+	if info, err := os.Stat(c.DataDir); err == nil && !info.IsDir() {
+		return errors.New("the data folder is a file; choose another with --data-dir")
+	}
 	text, err := os.ReadFile(c.ConfigFile())
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
-	case errors.Is(err, syscall.ENOTDIR):
-		return errors.New("the data folder is a file; choose another with --data-dir")
 	case err != nil:
 		return errors.Unwrap(err)
 	}

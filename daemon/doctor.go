@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +14,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/codexd/codexd/daemon/internal/pidfile"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/live"
 )
 
 // Verdict says how a check came out.
@@ -39,13 +42,20 @@ func (c *Client) Doctor(ctx context.Context) ([]Check, error) {
 	// Before asking, which would mend the folder's own mode unseen.
 	permissions := checkPermissions(c.Config.DataDir)
 	checks, err := doctorRoute.ask(ctx, c, struct{}{})
-	if err != nil && ctx.Err() == nil {
-		checks = []Check{{"store", VerdictFault, err.Error(), "mend that, and run `codexd doctor` again"}}
+	if name := "store"; err != nil && ctx.Err() == nil {
+		if errors.Is(err, errUnresponsive) {
+			name = "service"
+		}
+		checks = []Check{{name, VerdictFault, err.Error(), "mend that, and run `codexd doctor` again"}}
+	}
+	// On Windows, every stop is a kill.
+	if pidfile.Read(c.Config.path(daemonPIDName)).Abandoned && runtime.GOOS != "windows" && !c.Config.HasDaemon() {
+		checks = append(checks, Check{"daemon", VerdictNote, "the last daemon crashed or was killed", "run `codexd start`; a crash leaves its trace in " + c.Config.path(logName)})
 	}
 	return append(checks, permissions), ctx.Err()
 }
 
-var doctorRoute = route[struct{}, []Check]{path: "/v1/doctor", needs: noSync, handle: doctor}
+var doctorRoute = route[struct{}, []Check]{path: "/v1/doctor", needs: noSync, prepare: rescueStoreFirst, handle: doctor}
 
 func doctor(c *call, _ struct{}) (checks []Check, err error) {
 	// Damage that this finds is mended, and then shows as a store set aside.
@@ -77,6 +87,7 @@ func doctor(c *call, _ struct{}) (checks []Check, err error) {
 		check.Detail = problem.File + ": " + problem.Reason
 		checks = append(checks, check)
 	}
+	checks = append(checks, checkDesktop(s.Alerts)...)
 	for _, file := range s.Unterminated {
 		checks = append(checks, Check{"file", VerdictNote, file + ": its last line has no line feed, and is not read until it has", "nothing, if Codex is writing it or crashed"})
 	}
@@ -100,6 +111,25 @@ var fixes = map[index.ProblemKind]Check{
 	index.SetAsideStore: {Name: "store", Verdict: VerdictNote, Fix: "delete that file once you are content with what was recovered"},
 	index.Watching:      {Name: "watch", Verdict: VerdictFault, Fix: raiseWatchLimits},
 	alertsProblem:       {Name: "alerts", Verdict: VerdictNote, Fix: "`codexd alerts test` tries each sink; [alerts] in config.toml sets up sinks and rules"},
+}
+
+// checkDesktop reports failing notifications. They are on by default, so on a
+// machine that shows no sign of a desktop their failure is only a note.
+func checkDesktop(alerts *live.Health) (checks []Check) {
+	if alerts == nil {
+		return nil
+	}
+	check := Check{Name: "alerts", Verdict: VerdictNote, Fix: "`codexd alerts test` tries again; where there is no desktop, set enabled = false under [alerts.desktop]"}
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" {
+		check.Verdict = VerdictFault
+	}
+	for _, problem := range alerts.Problems {
+		if problem.Part == "sink desktop" {
+			check.Detail = "desktop notifications are failing: " + problem.Reason
+			checks = append(checks, check)
+		}
+	}
+	return checks
 }
 
 func checkWatchLimit(folders int) []Check {

@@ -83,12 +83,7 @@ func (e *engine) failed(err error) {
 	}
 }
 
-func (e *engine) request(c chore) {
-	select {
-	case e.chores <- c:
-	default: // it will be asked for again
-	}
-}
+func (e *engine) request(c chore) { requestChore(e.chores, c) }
 
 // followHomes starts what a daemon does between requests.
 func (e *engine) followHomes() {

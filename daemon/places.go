@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/adrg/xdg"
 
@@ -24,6 +23,9 @@ const (
 	socketName     = "daemon.sock"
 	storeLockName  = "store.lock"  // held by whoever has the store open
 	daemonLockName = "daemon.lock" // held by the daemon
+	storePIDName   = "store.pid"   // names the holder of store.lock, and shows its progress
+	logName        = "daemon.log"
+	daemonPIDName  = "daemon.pid"
 )
 
 func (c Config) path(name string) string { return filepath.Join(c.DataDir, name) }
@@ -85,56 +87,6 @@ func (c Config) excluded() []string {
 func isDateTree(dir string) bool {
 	years, _ := fs.Glob(os.DirFS(dir), "2[0-9][0-9][0-9]/[01][0-9]") // the pattern is well formed
 	return len(years) > 0
-}
-
-// expand replaces a leading ~, which no shell has seen to in config.toml.
-func expand(path string) (string, error) {
-	if path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return path, nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("cannot find %s: %w; give the full path", path, err)
-	}
-	return filepath.Join(home, path[1:]), nil
-}
-
-// resolve returns the one name of a folder, relative to base or to the current
-// one, so that it is the same place to the store under any link.
-func resolve(path, base string) (string, error) {
-	path, err := expand(path)
-	if err != nil {
-		return "", err
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(base, path)
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return "", err
-	}
-	return followLinks(path, maxLinks), nil
-}
-
-const maxLinks = 16
-
-// followLinks follows them as far as they lead: a home keeps its name before it
-// exists, and while its disk is away.
-func followLinks(path string, budget int) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if filepath.Dir(path) == path || budget == 0 {
-		return path
-	}
-	parent := followLinks(filepath.Dir(path), budget)
-	target, err := os.Readlink(path)
-	if err != nil {
-		return filepath.Join(parent, filepath.Base(path))
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(parent, target)
-	}
-	return followLinks(target, budget-1)
 }
 
 // MakeDataDir creates the data folder if need be, and makes it private.

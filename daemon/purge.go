@@ -3,14 +3,11 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/codexd/codexd/daemon/internal/otlp"
 	"github.com/codexd/codexd/live"
@@ -26,16 +23,16 @@ func (c Config) Purge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	turn := flock.New(c.path(storeLockName))
-	if _, err := turn.TryLockContext(ctx, turnPause); err != nil {
-		return fmt.Errorf("lock the store: %w", err)
+	lock, err := (&Client{Config: c}).lockStore(ctx)
+	if err != nil {
+		return err
 	}
 	for _, entry := range entries {
 		if isOurs(entry.Name()) {
 			err = errors.Join(err, os.RemoveAll(c.path(entry.Name())))
 		}
 	}
-	err = errors.Join(err, turn.Close(), os.Remove(turn.Path()))
+	err = errors.Join(err, lock.Close(), os.Remove(lock.Path()))
 	_ = os.Remove(c.DataDir) // it stays if it holds anything of the user's
 	return err
 }
@@ -44,7 +41,7 @@ func (c Config) Purge(ctx context.Context) error {
 // may share with other things.
 func isOurs(name string) bool {
 	oldLog, _ := path.Match("daemon-????-??-??T??-??-??.???.log", name) // the pattern is well formed
-	return oldLog || slices.Contains([]string{configName, searchName, socketName, noticesName, daemonLockName, unfinishedName, "daemon.log"}, name) ||
+	return oldLog || slices.Contains([]string{configName, searchName, socketName, noticesName, storePIDName, daemonPIDName, daemonLockName, unfinishedName, logName}, name) ||
 		strings.HasPrefix(name, storeName) || strings.HasPrefix(name, live.FileName) || // with any that were set aside
 		strings.HasPrefix(name, otlp.CursorFile)
 }

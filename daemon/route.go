@@ -13,10 +13,11 @@ import (
 type freshness int
 
 const (
-	noSync     freshness = iota // the store is used as it is
-	stored                      // without a daemon, changed files are read first
-	searchable                  // and their prompts indexed
-	complete                    // and a daemon too sweeps and waits
+	noStore    freshness = iota - 1 // the handler gets no engine, and so never waits for maintenance
+	noSync                          // the store is used as it is
+	stored                          // without a daemon, changed files are read first
+	searchable                      // and their prompts indexed
+	complete                        // and a daemon too sweeps and waits
 )
 
 const asItIs = noSync
@@ -110,6 +111,7 @@ func (c *call) use(fn func() error) error {
 }
 
 func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
+	defer c.service.pidFile.Beat()()
 	err = recoverBug(c.service.log, func() (err error) {
 		out, err = r.answer(c, in)
 		return err
@@ -121,6 +123,9 @@ func (r route[In, Out]) serve(c *call, in In) (out Out, err error) {
 func (r route[In, Out]) answer(c *call, in In) (out Out, err error) {
 	if err := validate(in); err != nil {
 		return out, err
+	}
+	if r.needs == noStore {
+		return r.handle(c, in)
 	}
 	if r.prepare != nil {
 		if err := r.prepare(c, in); err != nil {

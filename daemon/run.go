@@ -6,98 +6,144 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/codexd/codexd/daemon/internal/socket"
+	"github.com/codexd/codexd/daemon/internal/pidfile"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 )
 
 const (
-	// shutdownGrace is how long answers that are being written may take.
-	shutdownGrace = time.Second
 	// probeGrace outlasts a [Config.HasDaemon], which holds the lock for a moment.
 	probeGrace = 100 * time.Millisecond
+	// fileCheckInterval is how often the daemon checks that its own files are still there.
+	fileCheckInterval = time.Second
 )
 
 // Run is the daemon. It follows the homes and answers on the socket until ctx
 // ends, and returns once all that it started has stopped.
-func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
+func Run(ctx context.Context, config Config, log *slog.Logger) error {
+	return runWithRoutes(ctx, config, log, endpoints())
+}
+
+func runWithRoutes(ctx context.Context, config Config, log *slog.Logger, routes []endpoint) (err error) {
 	if err := config.MakeDataDir(); err != nil {
 		return err
 	}
-	alone, turn := flock.New(config.path(daemonLockName)), flock.New(config.path(storeLockName))
+	daemonLock, storeLock := flock.New(config.path(daemonLockName)), flock.New(config.path(storeLockName))
 	probing, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeGrace)
 	defer cancel()
-	if _, err := alone.TryLockContext(probing, turnPause); errors.Is(err, context.DeadlineExceeded) {
+	if _, err := daemonLock.TryLockContext(probing, lockPause); errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("another daemon is already running for %s; `codexd status` shows it", config.DataDir)
 	} else if err != nil {
 		return fmt.Errorf("lock the data folder: %w", err)
 	}
-	defer alone.Close()
-	if _, err := turn.TryLockContext(ctx, turnPause); ctx.Err() != nil {
+	defer daemonLock.Close()
+	defer pidfile.Create(config.path(daemonPIDName)).Remove()
+	if _, err := storeLock.TryLockContext(ctx, lockPause); ctx.Err() != nil {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("lock the store: %w", err)
 	}
-	defer turn.Close()
-
-	alerts, err := live.Open(config.DataDir, config.Alerts, log)
-	if err != nil {
-		return err
-	}
-	defer alerts.Close()
+	defer storeLock.Close()
 
 	s := newService(config, log)
-	s.chores, s.alerts = make(chan chore, 1), alerts
-	if err := s.open(); err != nil {
+	defer s.pidFile.Remove()
+	s.chores, s.locks = make(chan chore, 1), []knownFile{noteFile(daemonLock.Path()), noteFile(storeLock.Path())}
+	if err := s.start(); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.close(context.WithoutCancel(ctx))) }()
-	return s.listen(ctx)
+	defer func() {
+		defer s.pidFile.Beat()()
+		err = errors.Join(err, s.close(context.WithoutCancel(ctx)), s.alerts.Close())
+	}()
+	return s.serve(ctx, routes)
 }
 
-func (s *service) listen(ctx context.Context) error {
-	path := s.config.path(socketName)
-	listener, err := socket.Listen(path)
-	if err != nil {
-		return fmt.Errorf("listen on %s: %w", path, err)
+// start opens a daemon's alerts and store.
+func (s *service) start() (err error) {
+	defer s.pidFile.Beat()()
+	if s.alerts, err = live.Open(s.config.DataDir, s.config.Alerts, s.log); err != nil {
+		return err
 	}
-	server := s.newServer(ctx)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	s.log.Info("started", "version", Version(), "pid", os.Getpid(), "homes", s.config.Homes, "data", s.config.DataDir)
-	defer s.log.Info("stopped")
-
-	for err == nil && ctx.Err() == nil {
-		select {
-		case <-ctx.Done():
-		case err = <-failed:
-		case c := <-s.chores:
-			s.do(ctx, c)
-		}
-	}
-	_ = os.Remove(path) // a stale one would do no harm
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		server.Close()
+	if err = s.open(); err != nil {
+		s.alerts.Close()
 	}
 	return err
 }
 
-func (s *service) do(ctx context.Context, c chore) {
-	var err error
-	if c.damage != nil {
-		err = s.mend(ctx, c.engine, c.damage)
-	} else {
-		// A sync sees to deleted sessions, once it knows that they are gone.
-		_, err = syncRoute.serve(s.newCall(ctx, index.Scope{}), struct{}{})
+// serve answers on the socket, until ctx ends or the data folder is taken away.
+func (s *service) serve(ctx context.Context, routes []endpoint) error {
+	listener, err := listen(s.newServer(ctx, routes), s.config.path(socketName))
+	if err != nil {
+		return err
 	}
-	if err != nil && ctx.Err() == nil {
-		s.log.Error("maintenance failed", "err", err)
-		sleep(ctx, retryPause)
+	s.log.Info("started", "version", Version(), "pid", os.Getpid(), "homes", s.config.Homes, "data", s.config.DataDir)
+	defer s.log.Info("stopped")
+
+	var maintenance sync.WaitGroup
+	defer maintenance.Wait()
+	defer listener.close(ctx)
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	maintenance.Go(func() { s.doChores(running) })
+
+	alertsFile := noteFile(s.config.path(live.FileName))
+	for ticker := time.Tick(fileCheckInterval); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case err := <-listener.failed:
+			return err
+		case <-ticker:
+		}
+		if s.hasLostFolder() {
+			return fmt.Errorf("the data folder %s, or a lock file in it, was deleted or moved", s.config.DataDir)
+		}
+		if listener.isLost() {
+			s.log.Warn("the socket was deleted; making it again")
+			if err := listener.open(); err != nil {
+				return err
+			}
+		}
+		if _, err := os.Stat(alertsFile.path); alertsFile.info != nil && errors.Is(err, os.ErrNotExist) {
+			s.announce("%s was deleted while the daemon had it open, so the alerts so far will be gone once the daemon stops", alertsFile.path)
+			alertsFile.info = nil
+		}
+		if s.mu.TryRLock() { // maintenance sees to the store itself
+			if s.heldStore != nil && s.heldStore.isLost() {
+				requestChore(s.chores, chore{storeLost: true})
+			}
+			s.mu.RUnlock()
+		}
 	}
+}
+
+func (s *service) doChores(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case c := <-s.chores:
+			if err := recoverBug(s.log, func() error { return s.do(ctx, c) }); err != nil && ctx.Err() == nil {
+				s.log.Error("maintenance failed", "err", err)
+				sleep(ctx, retryPause)
+			}
+		}
+	}
+}
+
+func (s *service) do(ctx context.Context, c chore) error {
+	switch {
+	case c.storeLost:
+		return s.rescueStore(ctx)
+	case c.damage != nil:
+		return s.mend(ctx, c.engine, c.damage)
+	}
+	// A sync sees to deleted sessions, once it knows that they are gone.
+	_, err := syncRoute.serve(s.newCall(ctx, index.Scope{}), struct{}{})
+	return err
 }

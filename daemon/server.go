@@ -41,9 +41,9 @@ func endpoints() []endpoint {
 	})
 }
 
-func (s *service) newServer(ctx context.Context) *http.Server {
+func (s *service) newServer(ctx context.Context, routes []endpoint) *http.Server {
 	mux := http.NewServeMux()
-	for _, e := range endpoints() {
+	for _, e := range routes {
 		e.register(mux, s)
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {

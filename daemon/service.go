@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/codexd/codexd/daemon/internal/pidfile"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 	"github.com/codexd/codexd/search"
@@ -33,17 +34,34 @@ type service struct {
 	closed    bool
 
 	announcements *announcements
+	pidFile       *pidfile.File
+
+	// In a daemon:
+	locks     []knownFile
+	heldStore *heldStore // guarded by mu
 }
 
+// newService is called with the store's lock held. Remove its pidFile before letting go.
 func newService(config Config, log *slog.Logger) *service {
-	return &service{config: config, log: log, announcements: loadAnnouncements(config.path(noticesName))}
+	return &service{
+		config: config, log: log,
+		announcements: loadAnnouncements(config.path(noticesName)), pidFile: pidfile.Create(config.path(storePIDName)),
+	}
 }
 
-// A chore is maintenance that background work found to be due: mending if there
-// is damage, and otherwise forgetting deleted sessions.
+// A chore is maintenance that background work found to be due: mending damage,
+// saving a store whose file was deleted, or else forgetting deleted sessions.
 type chore struct {
-	engine *engine
-	damage error
+	engine    *engine
+	damage    error
+	storeLost bool
+}
+
+func requestChore(chores chan<- chore, c chore) {
+	select {
+	case chores <- c:
+	default: // it will be asked for again
+	}
 }
 
 func (s *service) isDaemon() bool { return s.chores != nil }
@@ -63,6 +81,7 @@ func (s *service) open() (err error) {
 		}
 	}
 	if err == nil && s.isDaemon() {
+		s.heldStore = holdStore(s.config.path(storeName))
 		s.engine.followHomes()
 		s.engine.followAlerts(s.alerts)
 	}
@@ -73,7 +92,7 @@ func (s *service) close(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true
-	return s.closeLocked(ctx)
+	return errors.Join(s.closeLocked(ctx), s.releaseStore())
 }
 
 func (s *service) closeLocked(ctx context.Context) (err error) {
@@ -109,9 +128,10 @@ func (s *service) use(ctx context.Context, fn func(*engine) error) error {
 func (s *service) maintain(ctx context.Context, with func(*engine) error, without func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed {
+	if s.closed || s.hasLostFolder() {
 		return errClosed
 	}
+	defer s.pidFile.Beat()()
 	var err error
 	if e := s.engine; e != nil {
 		e.halt()
@@ -119,6 +139,9 @@ func (s *service) maintain(ctx context.Context, with func(*engine) error, withou
 	}
 	if closeErr := s.closeLocked(ctx); closeErr != nil {
 		s.log.Warn("closing for maintenance", "err", closeErr)
+	}
+	if err := s.releaseStore(); err != nil {
+		return err // opening would put an empty store in its place
 	}
 	if err == nil {
 		err = recoverBug(s.log, without)

@@ -43,9 +43,12 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 func (c *Client) Sync(ctx context.Context) (Status, error) { return syncRoute.ask(ctx, c, struct{}{}) }
 
 var (
-	statusRoute = route[struct{}, Status]{path: "/v1/status", needs: noSync, polled: true, handle: status}
+	statusRoute = route[struct{}, Status]{path: "/v1/status", needs: noSync, polled: true, prepare: rescueStoreFirst, handle: status}
 	syncRoute   = route[struct{}, Status]{path: "/v1/sync", needs: complete, handle: status}
 )
+
+// rescueStoreFirst keeps a report on health from missing a store deleted a moment ago.
+func rescueStoreFirst(c *call, _ struct{}) error { return c.service.rescueStore(c.ctx) }
 
 func status(c *call, _ struct{}) (Status, error) {
 	s := Status{Daemon: c.service.isDaemon(), Version: Version(), DataDir: c.config.DataDir, Homes: c.scope.Homes}
@@ -100,6 +103,12 @@ func (e *engine) storageProblems() (problems []index.Problem) {
 		problems = append(problems, index.Problem{
 			File: path, Kind: index.SetAsideStore,
 			Reason: "a damaged store was set aside here and its sessions salvaged or read again; delete it when you no longer want it",
+		})
+	}
+	for _, path := range e.config.replacedStores() {
+		problems = append(problems, index.Problem{
+			File: path, Kind: index.SetAsideStore,
+			Reason: "this store was replaced while the daemon had it open, and may have sessions that the new one lacks; to go back to it, run `codexd stop` and rename it " + storeName,
 		})
 	}
 	return problems

@@ -24,22 +24,28 @@ func (r stream[In, Out]) follow(ctx context.Context, c *Client, in In, receive f
 		}
 		return receive(out)
 	}
-	for told := false; ctx.Err() == nil; {
+	for told, quiet := false, c.Config.measureSilence(); ctx.Err() == nil; {
 		conn, err := c.dial()
 		switch {
 		case err == nil:
 			if err := r.followDaemon(ctx, c, conn, in, deliver); !errors.Is(err, errHungUp) || hangUps == maxHangUps {
 				return err
 			}
-			hangUps, told = hangUps+1, false
+			hangUps, told, quiet = hangUps+1, false, c.Config.measureSilence()
 		case r.needsDaemon == "":
 			if err := r.followHere(ctx, c, in, deliver); !errors.Is(err, errDaemonAnswers) {
 				return err
 			}
 			continue
-		case !told:
-			hangUps, told = 0, true
-			c.notify(r.needsDaemon)
+		case c.Config.HasDaemon():
+			if err := c.explainWait(quiet, err); err != nil {
+				return err
+			}
+		default:
+			if hangUps, quiet = 0, c.Config.measureSilence(); !told {
+				told = true
+				c.notify(r.needsDaemon)
+			}
 		}
 		sleep(ctx, redialPause)
 	}
@@ -57,6 +63,8 @@ func (r stream[In, Out]) followHere(ctx context.Context, c *Client, in In, recei
 }
 
 func (r stream[In, Out]) followDaemon(ctx context.Context, c *Client, conn net.Conn, in In, receive func(Out) error) error {
+	ctx, stop := c.superviseDaemon(ctx, true)
+	defer stop()
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	reply, err := c.post(ctx, conn, r.path, request[In]{Scope: c.scope(), Body: in})

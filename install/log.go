@@ -2,11 +2,14 @@ package install
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
+	"sync"
 
 	"gopkg.in/natefinch/lumberjack.v2"
 )
@@ -14,10 +17,55 @@ import (
 // LogPath returns where the daemon of a data folder logs.
 func LogPath(dataDir string) string { return filepath.Join(dataDir, "daemon.log") }
 
+const logMegabytes = 1
+
 // OpenLog returns the daemon's log: a private file of at most 1 MiB, and the
-// two before it.
+// two before it. Until it is closed, a crash of this process writes its trace there.
 func OpenLog(dataDir string) io.WriteCloser {
-	return &lumberjack.Logger{Filename: LogPath(dataDir), MaxSize: 1, MaxBackups: 2}
+	l := &logFile{dataDir: dataDir, file: &lumberjack.Logger{Filename: LogPath(dataDir), MaxSize: logMegabytes, MaxBackups: 2}}
+	l.catchCrashes()
+	return l
+}
+
+type logFile struct {
+	dataDir string
+
+	mu   sync.Mutex
+	file *lumberjack.Logger
+}
+
+// Write follows the log to a new file when it is rotated or has been deleted.
+func (l *logFile) Write(line []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if _, err := os.Stat(l.dataDir); err != nil {
+		return 0, err // a log line must not bring back a data folder that was deleted
+	}
+	if size := logSize(l.dataDir); size == 0 || size+int64(len(line)) >= logMegabytes<<20 {
+		if err := l.release(); err != nil { // Windows cannot rename an open file
+			return 0, err
+		}
+		defer l.catchCrashes()
+	}
+	return l.file.Write(line)
+}
+
+func (l *logFile) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.release()
+}
+
+func (l *logFile) release() error {
+	return errors.Join(debug.SetCrashOutput(nil, debug.CrashOptions{}), l.file.Close())
+}
+
+// catchCrashes does its best: the daemon runs even if its log cannot be written.
+func (l *logFile) catchCrashes() {
+	if file, err := os.OpenFile(l.file.Filename, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
+		_ = debug.SetCrashOutput(file, debug.CrashOptions{}) // it keeps a handle of its own
+		file.Close()
+	}
 }
 
 const failureMessage = "cannot run"

@@ -19,7 +19,7 @@ func TestLogIsBounded(t *testing.T) {
 		}
 		time.Sleep(time.Millisecond) // old logs are named by the millisecond
 	}
-	err := waitFor(t.Context(), func() bool {
+	err := Service{}.waitFor(t.Context(), launchPatience, func() bool {
 		files, _ := os.ReadDir(dir)
 		return len(files) == 3
 	})

@@ -48,6 +48,9 @@ func platformManager(Service) manager {
 	return nil
 }
 
+// removeSuperseded has nothing to do, as each of these systems has one kind of definition.
+func removeSuperseded(manager) error { return nil }
+
 func (m fileManager) kind() string             { return m.title }
 func (m fileManager) location() string         { return m.path }
 func (m fileManager) render(s Service) string  { return m.definition(s) }

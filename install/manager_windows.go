@@ -24,6 +24,19 @@ func platformManager(s Service) manager {
 	return logonManager{}
 }
 
+// removeSuperseded removes the logon entry once a real service has taken its
+// place. Left there, it would start a daemon again after an uninstall.
+func removeSuperseded(m manager) error {
+	logon := logonManager{}
+	if _, system := m.(systemManager); !system || logon.installed() == "" {
+		return nil
+	}
+	if err := logon.remove(); err != nil {
+		return fmt.Errorf("remove the %s: %w", logon.kind(), err)
+	}
+	return nil
+}
+
 func readValue(root registry.Key, path, value string) string {
 	key, err := registry.OpenKey(root, path, registry.QUERY_VALUE)
 	if err != nil {

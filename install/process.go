@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,7 +16,7 @@ func (s Service) launch(ctx context.Context, start func(Service) error) error {
 		return err
 	}
 	var failure string
-	err := waitFor(ctx, func() bool {
+	err := s.waitFor(ctx, launchPatience, func() bool {
 		if s.Probe(ctx) != 0 {
 			return true
 		}
@@ -48,28 +49,48 @@ func detach(s Service) error {
 // settled waits for a daemon that is starting or stopping, and returns its
 // process id, or 0 if there is none.
 func (s Service) settled(ctx context.Context) (pid int, err error) {
-	err = waitFor(ctx, func() bool {
+	err = s.waitFor(ctx, patience, func() bool {
 		pid = s.Probe(ctx)
 		return pid != 0 || !s.Running()
 	})
-	if err != nil {
-		return 0, fmt.Errorf("a daemon holds %s but does not answer (%w); end its process by hand", s.DataDir, err)
+	switch silent := s.pid(); {
+	case err == nil:
+		return pid, nil
+	case silent != 0:
+		return 0, fmt.Errorf("the daemon (pid %d) does not answer (%w): it is suspended or stuck; `codexd restart` replaces it", silent, err)
 	}
-	return pid, nil
+	return 0, fmt.Errorf("a daemon holds %s but does not answer (%w), and its process cannot be seen from here; end it by hand", s.DataDir, err)
 }
 
-// terminate ends the daemon, if there is one.
-func (s Service) terminate(ctx context.Context) error {
-	pid, err := s.settled(ctx)
+func (s Service) pid() int {
+	if s.PID == nil {
+		return 0
+	}
+	return s.PID()
+}
+
+// terminate ends the daemon, if there is one. One that hangs is killed, which
+// its files are made to survive.
+func (s Service) terminate(ctx context.Context) (err error) {
+	pid := s.pid()
 	if pid == 0 {
-		return err
+		if pid, err = s.settled(ctx); pid == 0 {
+			return err
+		}
 	}
 	process, err := os.FindProcess(pid)
 	if err == nil {
+		defer process.Release() //nolint:errcheck // nothing depends on it
 		err = interrupt(process)
 	}
-	if err == nil {
-		err = waitFor(ctx, func() bool { return !s.Running() })
+	gone := func() bool { return !s.Running() }
+	if err == nil && s.waitFor(ctx, patience, gone) != nil {
+		if err = ctx.Err(); err == nil {
+			err = process.Kill()
+		}
+	}
+	if err == nil || errors.Is(err, os.ErrProcessDone) {
+		err = s.waitFor(ctx, patience, gone)
 	}
 	if err != nil {
 		return fmt.Errorf("stop the daemon, process %d: %w", pid, err)
@@ -77,13 +98,24 @@ func (s Service) terminate(ctx context.Context) error {
 	return nil
 }
 
-func waitFor(ctx context.Context, done func() bool) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("waited %v", patience))
-	defer cancel()
-	for !done() {
+// waitFor returns once done holds, or fails when the daemon has shown no progress for limit.
+func (s Service) waitFor(ctx context.Context, limit time.Duration, done func() bool) error {
+	var progress time.Time
+	if s.LastProgress != nil {
+		progress = s.LastProgress()
+	}
+	for deadline := time.Now().Add(limit); !done(); {
+		if s.LastProgress != nil {
+			if latest := s.LastProgress(); !latest.Equal(progress) {
+				progress, deadline = latest, time.Now().Add(limit)
+			}
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("waited %v", limit)
+		}
 		select {
 		case <-ctx.Done():
-			return context.Cause(ctx)
+			return ctx.Err()
 		case <-time.After(20 * time.Millisecond):
 		}
 	}

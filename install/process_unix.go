@@ -14,7 +14,13 @@ func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true}
 // would name one thread. The daemon works just as well if it fails.
 func lowerPriority(pid int) { _ = syscall.Setpriority(syscall.PRIO_PGRP, pid, niceness) }
 
-func interrupt(p *os.Process) error { return p.Signal(syscall.SIGTERM) }
+// interrupt also resumes the process, since a suspended one cannot act on a signal.
+func interrupt(p *os.Process) error {
+	if err := p.Signal(syscall.SIGTERM); err != nil {
+		return err
+	}
+	return p.Signal(syscall.SIGCONT)
+}
 
 // Host runs the daemon on behalf of whatever started it. Here that takes
 // nothing: service managers speak to it by signals.

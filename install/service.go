@@ -16,8 +16,11 @@ const name = "codexd"
 
 const description = "codexd: search and alerts for Codex sessions"
 
-// patience is how long the daemon gets to start or stop.
-const patience = 20 * time.Second
+// How long a daemon that shows no progress is waited for.
+const (
+	launchPatience = 20 * time.Second // one that was just started
+	patience       = 6 * time.Second  // one that is to answer or to stop
+)
 
 // A Service is the daemon of one data folder.
 type Service struct {
@@ -33,6 +36,10 @@ type Service struct {
 	// Running reports whether a daemon holds DataDir. It does so for a moment
 	// before it answers, and after.
 	Running func() bool
+	// PID, if set, returns the daemon's process id even if it does not answer, or 0.
+	PID func() int
+	// LastProgress, if set, returns a time that changes while the daemon is busy.
+	LastProgress func() time.Time
 }
 
 // A manager starts the daemon at login. A user has one definition with it,
@@ -129,7 +136,7 @@ func (s Service) Install(ctx context.Context) error {
 		err = s.launch(ctx, m.start)
 	}
 	if err == nil {
-		return nil
+		return removeSuperseded(m)
 	}
 	// Whichever steps were reached are undone, so these may fail harmlessly.
 	_, _ = m.stop(), m.remove()
@@ -163,6 +170,7 @@ func (s Service) Uninstall(ctx context.Context) error {
 		if err := m.remove(); err != nil {
 			return fmt.Errorf("remove the %s: %w", m.kind(), err)
 		}
+		return removeSuperseded(m)
 	}
 	return nil
 }

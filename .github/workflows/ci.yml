@@ -22,6 +22,30 @@ jobs:
         run: go test -count=1 ./...
         working-directory: daemon/internal/otlp/collectortest
 
+  windows:
+    runs-on: windows-latest
+    steps:
+      - run: git config --global core.autocrlf false # the tests compare files byte for byte
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: go test ./...
+      - name: Install the service, search through it, and remove it
+        shell: bash
+        run: .github/try-service
+
+  macos:
+    runs-on: macos-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: go test ./...
+      - name: Install the service, search through it, and remove it
+        run: .github/try-service
+
   lint:
     runs-on: ubuntu-latest
     steps:

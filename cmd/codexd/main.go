@@ -4,7 +4,13 @@ package main
 import (
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"github.com/codexd/codexd/cmd/codexd/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	// Windows starts the logon entry from Explorer, where cobra would refuse to run.
+	cobra.MousetrapHelpText = ""
+	os.Exit(cli.Main(os.Args[1:]))
+}

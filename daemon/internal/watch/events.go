@@ -152,8 +152,8 @@ func (e *events) handle(event fsnotify.Event) {
 	case isRollout:
 		for _, home := range e.homes {
 			if inTrees(home, event.Name) {
-				if e.in.Hint(home, event.Name); event.Has(fsnotify.Create) {
-					e.polled.add(home, event.Name)
+				if e.in.Hint(home, event.Name); event.Has(fsnotify.Create | fsnotify.Write) {
+					e.polled.noteWrite(home, event.Name)
 				}
 			}
 		}

@@ -1,11 +1,13 @@
 package watch
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/codexd/codexd/adapter/codex"
 	"github.com/codexd/codexd/daemon/internal/ingest"
@@ -14,6 +16,8 @@ import (
 const (
 	maxPolledFiles   = 64
 	maxPolledFolders = 4 // of each home, the last by name: today's, and those above it
+	// activeFor is how long after it was last seen to change a file is still polled.
+	activeFor = 6 * time.Hour
 )
 
 // polled holds the paths that are looked at on every tick.
@@ -25,23 +29,45 @@ type polled struct {
 type target struct {
 	home        string
 	fingerprint uint64 // 0 while it is absent
+	// written is when a rollout was last seen to change. Its modification time
+	// will not do: on Windows that can stand still while Codex has the file open.
+	written time.Time
 }
 
+// reset chooses the paths to poll until the next sweep.
 func (p *polled) reset(surveys []*ingest.Survey) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	before := p.paths
 	p.paths = map[string]*target{}
 	for _, s := range surveys {
-		for _, path := range toPoll(s) {
+		active := lastWrites(s, before)
+		files := slices.SortedFunc(maps.Keys(active), func(a, b string) int { return active[b].Compare(active[a]) })
+		for _, path := range append(foldersToPoll(s), files[:min(len(files), maxPolledFiles)]...) {
 			if p.paths[path] = before[path]; before[path] == nil {
 				p.paths[path] = &target{home: s.Home}
 			}
+			p.paths[path].written = active[path]
 		}
 	}
 }
 
-func toPoll(s *ingest.Survey) []string {
+// lastWrites returns when each active rollout of a home was last written.
+func lastWrites(s *ingest.Survey, polled map[string]*target) map[string]time.Time {
+	active := map[string]time.Time{}
+	for _, file := range s.Active {
+		active[file.Path] = file.Modified
+	}
+	for path, t := range polled {
+		if t.home == s.Home && time.Since(t.written) < activeFor && t.written.After(active[path]) {
+			active[path] = t.written
+		}
+	}
+	return active
+}
+
+// foldersToPoll returns the places where new sessions and names appear.
+func foldersToPoll(s *ingest.Survey) []string {
 	sessions := filepath.Join(s.Home, codex.SessionsDir)
 	paths := []string{sessions, filepath.Join(s.Home, codex.ArchiveDir), filepath.Join(s.Home, codex.NamesFile)}
 	if len(s.Folders) > 0 {
@@ -50,19 +76,17 @@ func toPoll(s *ingest.Survey) []string {
 			paths = append(paths, newest)
 		}
 	}
-	slices.SortFunc(s.Active, func(a, b ingest.Found) int { return b.Modified.Compare(a.Modified) })
-	for _, file := range s.Active[:min(len(s.Active), maxPolledFiles)] {
-		paths = append(paths, file.Path)
-	}
 	return paths
 }
 
-// add polls a file that has just appeared, until the next sweep decides.
-func (p *polled) add(home, path string) {
+// noteWrite polls a rollout that an event was about, since the next may not come.
+func (p *polled) noteWrite(home, path string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.paths[path] == nil && len(p.paths) < 4*maxPolledFiles {
-		p.paths[path] = &target{home: home}
+	if t := p.paths[path]; t != nil {
+		t.written = time.Now()
+	} else if len(p.paths) < 4*maxPolledFiles {
+		p.paths[path] = &target{home: home, written: time.Now()}
 	}
 }
 
@@ -80,7 +104,12 @@ func (p *polled) changed() (changed map[string]target) {
 			if changed == nil {
 				changed = map[string]target{}
 			}
-			changed[path] = target{t.home, fingerprint}
+			changed[path] = target{home: t.home, fingerprint: fingerprint}
+			if fingerprint == 0 {
+				t.written = time.Time{} // the next sweep drops it
+			} else if t.fingerprint != 0 && !t.written.IsZero() {
+				t.written = time.Now()
+			}
 		}
 		t.fingerprint = fingerprint
 	}

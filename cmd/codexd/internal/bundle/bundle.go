@@ -66,6 +66,10 @@ func Write(ctx context.Context, dir string, c Contents) (Manifest, error) {
 	}}
 	for _, source := range c.Rollouts {
 		r := rollout(source)
+		if r.Path == "" { // its place is a pattern, which is no file name on Windows
+			b.Absent = append(b.Absent, Absence{r.place(), r.role(), "the session refers to this file, which is in no selected Codex home"})
+			continue
+		}
 		b.add(r.place(), r.role(), r.copy)
 	}
 

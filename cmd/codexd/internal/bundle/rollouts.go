@@ -35,8 +35,6 @@ func (r rollout) copy(w io.Writer) error {
 	switch err := r.read(w); {
 	case err == nil:
 		return nil
-	case r.Path == "":
-		return unavailable("the session refers to this file, which is in no selected Codex home")
 	case errors.Is(err, fs.ErrNotExist):
 		return unavailable(r.Path + " has been deleted")
 	case errors.Is(err, io.EOF):

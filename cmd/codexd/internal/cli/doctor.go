@@ -21,7 +21,9 @@ func doctorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			checks = append(checks, checkService(cmd.Context(), client))
+			if !slices.ContainsFunc(checks, func(c daemon.Check) bool { return c.Name == "service" }) { // a daemon that hangs is reported already
+				checks = append(checks, checkService(cmd.Context(), client))
+			}
 			if a.json {
 				err = printJSON(a.out, checks)
 			} else {

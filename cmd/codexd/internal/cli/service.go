@@ -37,6 +37,8 @@ func newService(client *daemon.Client) (service, error) {
 		DataDir:        client.Config.DataDir,
 		Probe:          func(ctx context.Context) int { return client.Process(ctx).PID },
 		Running:        client.Config.HasDaemon,
+		PID:            client.Config.DaemonPID,
+		LastProgress:   client.Config.LastProgress,
 	}, client}, err
 }
 

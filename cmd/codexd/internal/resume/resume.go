@@ -4,7 +4,6 @@ package resume
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
-	"github.com/codexd/codexd/index"
 )
 
 // Verb is the Codex command that opens a session.
@@ -75,22 +73,23 @@ func For(ctx context.Context, client *daemon.Client, reference string, verb Verb
 	return plan, nil
 }
 
-// rootOf returns the top of a session's agent tree. Older files name only a parent.
+// rootOf returns the session at the top of a session's agent tree.
 func rootOf(ctx context.Context, client daemon.Client, session adapter.Session) (adapter.Session, error) {
 	client.Hasty = true // it has just caught up
-	for seen := map[string]bool{}; session.Child && !seen[session.ID]; {
-		seen[session.ID] = true
-		above := string(cmp.Or(session.RootID, session.ParentID))
-		if above == "" {
-			break
+	root, err := session, error(nil)
+	id := adapter.RootOf(&session, func(id string) *adapter.Session {
+		if root, err = client.Session(ctx, id); err != nil {
+			return nil
 		}
-		rows, err := client.Sessions(ctx, index.Listing{Filter: index.Filter{Session: above}})
-		if err != nil || len(rows) == 0 {
-			return session, errors.Join(fmt.Errorf("session %s was started by another agent, whose session cannot be found", adapter.ShortID(session.ID)), err)
-		}
-		session = rows[0]
+		return new(root)
+	})
+	if err == nil && root.ID != id {
+		root, err = client.Session(ctx, id)
 	}
-	return session, nil
+	if err != nil {
+		return session, fmt.Errorf("session %s was started by another agent, whose session cannot be found: %w", adapter.ShortID(session.ID), err)
+	}
+	return root, nil
 }
 
 // IsPlain reports whether an id, which comes from a file, can be nothing but an

@@ -49,6 +49,9 @@ func (a afterBar) Write(data []byte) (int, error) {
 // Say writes a notice, unless it has been said.
 func (n *Notices) Say(notice string) { n.say(Dim, n.out.Wrapped("", Line(notice))) }
 
+// Warn writes a notice that must not be overlooked.
+func (n *Notices) Warn(warning string) { n.say(Yellow, n.out.Wrapped("", Line("warning: "+warning))) }
+
 // Fail writes the error that ends the command.
 func (n *Notices) Fail(err error) {
 	n.say(Red, Line("codexd: "+strings.ReplaceAll(err.Error(), "\n", "; ")))
@@ -68,7 +71,7 @@ func (n *Notices) say(style Style, text string) {
 func (n *Notices) Progress(step string, done, total int64) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.out.Width == 0 || total == 0 || time.Since(n.began) < barAfter {
+	if n.out.Width == 0 || !n.out.redraws || total == 0 || time.Since(n.began) < barAfter {
 		return
 	}
 	filled := int(barWidth * min(done, total) / total)

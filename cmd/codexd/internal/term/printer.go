@@ -30,12 +30,15 @@ const (
 
 // A Printer buffers output, and keeps the first error for Flush.
 type Printer struct {
+	// Terminal is true if a person is at the other end.
+	Terminal bool
 	// Width is the terminal's, or 0 in a pipe.
 	Width int
 	// Colour is false in a pipe and under NO_COLOR.
 	Colour bool
 
-	out *bufio.Writer
+	redraws bool // the terminal acts on escape sequences
+	out     *bufio.Writer
 }
 
 // NewPrinter returns a printer that writes to w.
@@ -43,7 +46,8 @@ func NewPrinter(w io.Writer) *Printer {
 	p := &Printer{out: bufio.NewWriterSize(w, 32<<10)}
 	if file, ok := w.(*os.File); ok && IsTerminal(file) {
 		p.Width, _, _ = xterm.GetSize(int(file.Fd())) // 0 if it will not say
-		p.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		p.Terminal, p.redraws = true, enableEscapes(file)
+		p.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && p.redraws
 	}
 	return p
 }

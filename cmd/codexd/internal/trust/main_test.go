@@ -75,7 +75,7 @@ var nextRelease = sync.OnceValues(func() (string, error) {
 		}
 	}
 	added, path := filepath.Join(sources, "slow.go"), filepath.Join(sources, "overlay.json")
-	overlay.Replace[filepath.Join("index", "slow.go")] = added
+	overlay.Replace[filepath.Join(module, "index", "slow.go")] = added
 	text, err := json.Marshal(overlay)
 	if err := errors.Join(err, os.WriteFile(added, []byte(slowMigration), 0o600), os.WriteFile(path, text, 0o600)); err != nil {
 		return "", err

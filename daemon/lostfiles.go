@@ -1,0 +1,124 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+)
+
+// replacedMark is in the name of a store that was replaced while it was open.
+const replacedMark = ".replaced-"
+
+// A knownFile is a path, and the file that was there when it was noted.
+type knownFile struct {
+	path string
+	info fs.FileInfo // nil if there was none
+}
+
+func noteFile(path string) knownFile {
+	info, _ := os.Stat(path)
+	return knownFile{path, info}
+}
+
+// isLost reports whether the file has been deleted, moved or replaced.
+func (f knownFile) isLost() bool {
+	info, err := os.Stat(f.path)
+	return f.info != nil && (errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(f.info, info))
+}
+
+// A heldStore is a second handle on the daemon's store. It keeps the bytes
+// readable if the file is deleted, since they alone have the sessions whose
+// rollouts are gone.
+type heldStore struct {
+	knownFile
+	file *os.File
+}
+
+// holdStore returns nil on Windows, where an open store cannot be deleted.
+func holdStore(path string) *heldStore {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	info, _ := file.Stat()
+	return &heldStore{knownFile{path, info}, file}
+}
+
+func (h *heldStore) copyTo(path string) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), storeName+".copy-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	if _, err = h.file.Seek(0, io.SeekStart); err == nil {
+		_, err = io.Copy(draft, h.file)
+	}
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}
+
+// releaseStore lets go of the closed store. A store that was deleted is put back
+// first, and one that was replaced is saved beside its replacement. If that
+// fails, the store stays held for another try. The caller holds mu.
+func (s *service) releaseStore() error {
+	held := s.heldStore
+	if held == nil {
+		return nil
+	}
+	if held.isLost() && !s.hasLostFolder() {
+		target, notice := held.path, "%s was deleted while the daemon had it open, and has been put back; to delete it, run `codexd stop` first"
+		if _, err := os.Stat(target); err == nil {
+			target += replacedMark + time.Now().UTC().Format("20060102T150405.000")
+			notice = "the store was replaced while the daemon had it open; the daemon now uses the new file, and has saved the one it had as %s"
+		}
+		if err := held.copyTo(target); err != nil {
+			return fmt.Errorf("%s was deleted or replaced, and the daemon cannot save the one it has open: %w; mend that before you stop the daemon, or sessions whose files are gone will be lost", held.path, err)
+		}
+		s.log.Warn("saved a store that was deleted or replaced", "as", target)
+		s.announce(notice, target)
+	}
+	s.heldStore = nil
+	return held.file.Close()
+}
+
+// rescueStore reopens the store if its file was deleted or replaced.
+func (s *service) rescueStore(ctx context.Context) error {
+	s.mu.RLock()
+	lost := s.heldStore != nil && s.heldStore.isLost()
+	s.mu.RUnlock()
+	if !lost {
+		return nil
+	}
+	return s.maintain(ctx, func(*engine) error { return nil }, func() error { return nil })
+}
+
+// hasLostFolder reports whether the daemon's locks are gone from the data folder.
+// Another codexd may then take the folder, so nothing more may be written there.
+func (s *service) hasLostFolder() bool {
+	for _, lock := range s.locks {
+		if lock.isLost() {
+			return true
+		}
+	}
+	return false
+}
+
+// replacedStores lists the stores that releaseStore saved beside their replacement.
+func (c Config) replacedStores() []string {
+	names, _ := fs.Glob(os.DirFS(c.DataDir), storeName+replacedMark+"*") // the pattern is well formed
+	for i, name := range names {
+		names[i] = c.path(name)
+	}
+	return names
+}

@@ -1,0 +1,85 @@
+package daemon
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search"
+)
+
+var buggyRoute = route[bool, struct{}]{path: "/test/bug", needs: stored, handle: func(c *call, whileReading bool) (struct{}, error) {
+	if !whileReading {
+		panic("a bug")
+	}
+	return struct{}{}, c.read(func(*index.View) error { panic("a bug") })
+}}
+
+func TestErrorsKeepTheirKind(t *testing.T) {
+	withAndWithoutDaemon(t, []endpoint{buggyRoute}, func(r *rig, start func()) {
+		r.addSession("1")
+		r.addSession("2")
+		start()
+		_, err := r.client().Sync(r.Context())
+		r.check(err)
+		_, absent := r.client().Session(r.Context(), "nonesuch")
+		_, ambiguous := r.client().Session(r.Context(), "01a")
+		_, invalid := searchRoute.ask(r.Context(), r.client(), search.Query{Limit: -1})
+		_, bug := buggyRoute.ask(r.Context(), r.client(), false)
+		got := []ErrorKind{KindOf(absent), KindOf(ambiguous), KindOf(invalid), KindOf(bug)}
+		if want := []ErrorKind{KindNoSession, KindBadRequest, KindBadRequest, KindInternal}; !slices.Equal(got, want) {
+			r.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestABugCostsOneRequestAndLeavesTheStoreAlone(t *testing.T) {
+	withAndWithoutDaemon(t, []endpoint{buggyRoute}, func(r *rig, start func()) {
+		r.addSession("1")
+		start()
+		for _, whileReading := range []bool{false, true} {
+			if _, err := buggyRoute.ask(r.Context(), r.client(), whileReading); err == nil || !strings.Contains(err.Error(), "a bug") || strings.Contains(err.Error(), "damaged") {
+				r.Errorf("got %v", err)
+			}
+		}
+		if status, err := r.client().Sync(r.Context()); err != nil || status.Sessions != 1 || len(status.Problems) > 0 {
+			r.Errorf("got %+v, %v", status, err)
+		}
+	})
+}
+
+func TestAOneTimeNoticeWaitsForAPerson(t *testing.T) {
+	withAndWithoutDaemon(t, nil, func(r *rig, start func()) {
+		r.check(r.config.MakeDataDir())
+		r.check(os.WriteFile(r.config.path(storeName), []byte("not a store"), 0o600))
+		start()
+		var told bool
+		person := &Client{Config: r.config, Notice: func(text string) { told = told || strings.Contains(text, "damaged") }}
+		poller := *person
+		poller.Polling = true
+		list := func(c *Client) func() error {
+			return func() error {
+				_, err := c.Sessions(r.Context(), index.Listing{})
+				return err
+			}
+		}
+		for _, step := range []struct {
+			who  string
+			ask  func() error
+			told bool
+		}{
+			{"a client with nowhere to say it", list(r.client()), false},
+			{"a polling client", list(&poller), true},
+			{"status, which is polled", func() error { _, err := person.Status(r.Context()); return err }, true},
+			{"a person", list(person), true},
+			{"the person again", list(person), false},
+		} {
+			told = false
+			if r.check(step.ask()); told != step.told {
+				r.Errorf("%s was told: %v, want %v", step.who, told, step.told)
+			}
+		}
+	})
+}
