@@ -16,6 +16,9 @@ const (
 // IsError reports whether o counts as an error.
 func (o Outcome) IsError() bool { return o == OutcomeFailed || o == OutcomeDeclined }
 
+// CutMark stands in an excerpt where text was left out.
+const CutMark = "[… cut …]"
+
 // Call is the detail of a tool call, or of a call made by a script.
 //
 // A process that outlives its call is booked on the call that started it, not
@@ -70,6 +73,7 @@ type Call struct {
 	// Plan is the checklist that it set with update_plan.
 	Plan []PlanStep `json:"plan,omitempty"`
 
+	Reason  string `json:"reason,omitempty"` // the line of its output that names the error
 	Cause   Cause  `json:"cause,omitempty"`
 	Missing string `json:"missing,omitempty"` // the command, module or file that Cause is about
 

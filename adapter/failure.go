@@ -1,10 +1,9 @@
 package adapter
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-	"unicode"
+
+	"github.com/codexd/codexd/adapter/internal/errorline"
 )
 
 // Cause is the kind of reason for which a call failed. It is empty for a call
@@ -27,41 +26,15 @@ const (
 	CauseDeclined       Cause = "declined" // the person or a reviewer said no
 )
 
-// scriptError is the line after which Codex reports what a script threw.
-const scriptError = "Script error:"
-
-var (
-	trouble = lazy(`(?i)(?:error|exception)\b|\b(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|could not|unable|` +
-		`denied|rejected|refused|not found|no such|undefined|unsupported|timed out)\b`)
-	// A heading announces an error that a later line gives.
-	heading = lazy(`^(?:Script (?:failed|error:)|=+ (?:FAILURES|ERRORS) =+|FAIL)$`)
-)
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // Threw reports whether c is a script that ended in an error of its own, which
 // its nested calls do not show.
-func (c *Call) Threw() bool { return c.Script && strings.Contains(c.Output, scriptError) }
+func (c *Call) Threw() bool { return c.Script && strings.Contains(c.Output, errorline.ScriptError) }
 
-// ErrorLine returns the line of a failed call's output that says most about
-// the failure: what a script threw, the first that names trouble, or else the
-// last. A Python traceback quotes source before it names its error, so there it
-// is the last.
+// ErrorLine returns the line of a failed call's output that says most about the
+// failure.
 func (c *Call) ErrorLine() string {
-	traceback := strings.Contains(c.Output, "Traceback (most recent call last)")
-	last, thrown := "", false
-	for line := range strings.Lines(StripColours(c.Output)) {
-		line = strings.TrimSpace(line)
-		thrown = thrown || line == scriptError
-		if !strings.ContainsFunc(line, unicode.IsLetter) || heading().MatchString(line) {
-			continue
-		}
-		if !traceback && (thrown || trouble().MatchString(line)) {
-			return line
-		}
-		last = line
+	if c.Reason != "" {
+		return c.Reason
 	}
-	return last
+	return errorline.Find(StripColours(c.Output))
 }

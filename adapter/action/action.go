@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/internal/intent"
+	"github.com/codexd/codexd/adapter/internal/patch"
 	"github.com/codexd/codexd/adapter/internal/script"
 	"github.com/codexd/codexd/adapter/internal/shell"
 )
@@ -20,11 +22,17 @@ import (
 // ran, the question that it asked, or else its tool and input. It is session
 // text, and may have several lines.
 func Label(c *adapter.Call) string {
+	var parts []string
 	if len(c.Files) > 0 {
-		return "apply_patch " + strings.Join(c.Files, " ")
+		parts = append(parts, "apply_patch "+strings.Join(c.Files, " "))
 	}
-	if commands := Commands(c); len(commands) > 0 {
-		return strings.Join(commands, "; ")
+	for _, command := range Commands(c) {
+		if len(c.Files) == 0 || c.Script && !strings.Contains(command, patch.Begin) {
+			parts = append(parts, command)
+		}
+	}
+	if len(parts) > 0 {
+		return strings.Join(parts, "; ")
 	}
 	return strings.TrimSpace(c.Name + " " + cmp.Or(c.Question, c.Input))
 }
@@ -41,22 +49,45 @@ func Commands(c *adapter.Call) []string {
 	return c.Commands
 }
 
+// Patch returns the patch that a call applied or tried to, in the format of
+// apply_patch, or "" if it has none. It is whole once codex.Expand has filled
+// the call in.
+func Patch(c *adapter.Call) string {
+	switch {
+	case c.Script:
+		var patches []string
+		for _, nested := range script.Read(c.Input) {
+			argument := nested.Argument
+			if nested.Tool == "apply_patch" || len(c.Files) > 0 {
+				patches = append(patches, patch.Within(argument.Text+argument.Field("input").Text+argument.Command()))
+			}
+		}
+		return strings.Join(slices.DeleteFunc(patches, func(text string) bool { return text == "" }), "\n")
+	case len(c.Files) == 0:
+		return ""
+	case strings.HasPrefix(c.Command, "apply_patch '"): // given as an argument, and quoted here
+		return patch.Within(strings.ReplaceAll(c.Command, `'\''`, "'"))
+	case c.Command == "" && strings.HasPrefix(c.Input, "{"):
+		return patch.Within(script.Property(c.Input, "input"))
+	}
+	return patch.Within(cmp.Or(c.Command, c.Input))
+}
+
 // EffectOf returns what a call does. A declined call does nothing, and a patch
 // that failed is no edit.
 func EffectOf(c *adapter.Call) adapter.Effect {
-	const editing = adapter.EffectEdit | adapter.EffectChange
 	effect := c.Effect
 	if !c.Examined {
 		effect = shell.Parse(strings.Join(Commands(c), "\n"), "").Effect()
 		if len(c.Files) > 0 || c.Script && strings.Contains(c.Input, "tools.apply_patch(") {
-			effect = effect&adapter.EffectCheck | editing
+			effect = effect&adapter.EffectCheck | intent.Editing
 		}
 	}
 	switch {
 	case c.Outcome == adapter.OutcomeDeclined:
 		return 0
 	case c.Outcome.IsError() && c.Facts == nil && (len(c.Files) > 0 || c.Threw()):
-		return effect &^ editing
+		return effect &^ intent.Editing
 	}
 	return effect
 }
@@ -113,5 +144,9 @@ func folderOf(c *adapter.Call, cwd string) string {
 	if c.Examined {
 		return cmp.Or(c.Folder, cwd)
 	}
-	return shell.Resolve(cwd, script.Property(c.Input, "workdir"))
+	workdir := script.Property(c.Input, "workdir")
+	if strings.Contains(workdir, adapter.CutMark) {
+		return cwd
+	}
+	return shell.Resolve(cwd, workdir)
 }

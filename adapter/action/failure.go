@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/codexd/codexd/adapter"
@@ -21,11 +20,11 @@ func FailureOf(c *adapter.Call) Failure {
 	if !c.Outcome.IsError() || c.Benign {
 		return Failure{}
 	}
-	found := cause.Of(c, c.Output)
 	if c.Examined {
-		found.Cause, found.Missing = c.Cause, c.Missing
+		return Failure{c.Cause, c.Missing, c.ErrorLine()}
 	}
-	return Failure{found.Cause, found.Missing, cmp.Or(found.Line, c.ErrorLine())}
+	_, escalated := Escalation(c)
+	return Failure(cause.Of(c, c.Output, !escalated))
 }
 
 // Ending says in a few words how a call ended, such as "exit 2". It is empty

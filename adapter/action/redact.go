@@ -12,7 +12,7 @@ import (
 func Redacted(c *adapter.Call) *adapter.Call {
 	call := *c
 	call.Files, call.Commands = redactedList(c.Files), redactedList(c.Commands)
-	mask(&call.Input, &call.Output, &call.Command, &call.Folder, &call.Justification, &call.Question, &call.Missing)
+	mask(&call.Input, &call.Output, &call.Command, &call.Folder, &call.Justification, &call.Question, &call.Reason, &call.Missing)
 	call.Plan = slices.Clone(c.Plan)
 	for i := range call.Plan {
 		mask(&call.Plan[i].Step)

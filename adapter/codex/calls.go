@@ -9,14 +9,7 @@ import (
 	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
 	"github.com/codexd/codexd/adapter/codex/internal/outcome"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
-)
-
-// How many bytes of a call's text are stored. Failures keep more, to be read
-// and searched.
-const (
-	inputLimit       = 240
-	outputLimit      = 80
-	errorOutputLimit = 480
+	"github.com/codexd/codexd/adapter/internal/intent"
 )
 
 const (
@@ -34,17 +27,20 @@ type callState struct {
 	Unplaced []*adapter.Span `json:"unplaced,omitempty"`
 	// HasCommands is true if this file's writer records nested commands.
 	HasCommands bool `json:"has_commands,omitempty"`
+	// HasPatches is true if it records the patches that it applies.
+	HasPatches bool `json:"has_patches,omitempty"`
 }
 
 type openCall struct {
 	Span      *adapter.Span `json:"span"`
+	Intent    intent.Intent `json:"intent"`
 	Handle    string        `json:"handle,omitempty"` // the process or cell that it left running
 	Polls     string        `json:"polls,omitempty"`  // the one that it waits for
 	Echoes    int           `json:"echoes,omitempty"`
 	AgentRole string        `json:"agent_role,omitempty"`
 	Answered  bool          `json:"answered,omitempty"` // its output has come
 	Settled   bool          `json:"settled,omitempty"`  // an item has said how it ended
-	Script    *script       `json:"script,omitempty"`
+	Script    *openScript   `json:"script,omitempty"`
 }
 
 func (c *Converter) readCall(p *wire.Payload) {
@@ -55,21 +51,17 @@ func (c *Converter) readCall(p *wire.Payload) {
 	in := outcome.ReadInput(name, text)
 	call := &adapter.Call{
 		Name: name, ID: cmp.Or(p.CallID, p.ID), Input: excerpt.Ends(text, inputLimit),
-		Files: in.Files, Poll: in.Poll, Outcome: adapter.OutcomeRunning, Open: true,
+		Outcome: adapter.OutcomeRunning, Open: true, Examined: true, Folder: c.folder(),
 	}
-	if in.Command != "" {
-		setCommand(call, in.Command, in.Folder)
-	} else {
-		call.InputDigest = digest(name, text)
-	}
+	aim := examine(call, text, in)
 	span := c.add(adapter.Span{Type: adapter.TypeTool, Model: c.state.Model, Call: call})
 	if p.Type == "web_search_call" || p.Type == "image_generation_call" { // the server ran it
 		call.Outcome, call.Open = outcome.OfStatus(p.Status), false
 		return
 	}
-	open := &openCall{Span: span, Polls: in.Handle, Echoes: in.Echoes, AgentRole: in.AgentRole}
+	open := &openCall{Span: span, Intent: aim, Polls: in.Handle, Echoes: in.Echoes, AgentRole: in.AgentRole}
 	if p.Type == "custom_tool_call" && name == "exec" {
-		open.Script = newScript(call, text, c.state.Calls.HasCommands)
+		open.Script = examineScript(call, text, c.state.Calls.HasCommands)
 	}
 	if calls := c.state.Calls.Open; len(calls) >= maxOpenCalls {
 		c.giveUp(calls[0], adapter.OutcomeUnknown)
@@ -86,13 +78,6 @@ func callOf(p *wire.Payload) (name, input string) {
 		return outcome.Name(p.Namespace, p.Name), p.Input
 	}
 	return strings.TrimSuffix(p.Type, "_call"), wire.Text(p.Arguments) + wire.Text(p.Action)
-}
-
-func setCommand(call *adapter.Call, command, folder string) {
-	call.Command, call.InputDigest = excerpt.Ends(command, commandLimit), digest(command, folder)
-	if call.Input == "" {
-		call.Input = excerpt.Ends(command, inputLimit)
-	}
 }
 
 // find returns the newest call that matches, as ids are not always unique.
@@ -143,7 +128,7 @@ func (c *Converter) readOutput(p *wire.Payload) {
 func (c *Converter) decodeOutput(open *openCall, output wire.Raw) (outcome.Result, []wire.Part) {
 	call, s := open.Span.Call, &c.state.Calls
 	plain := !c.thorough && !call.Outcome.IsError() && open.Polls == "" && open.Echoes == 0 && call.Name != "spawn_agent" &&
-		(open.Script == nil || s.HasCommands && !open.Script.Failed && len(s.Unplaced) == 0)
+		!open.Intent.ReadsOutput() && (open.Script == nil || s.HasCommands && !open.Script.Failed && len(s.Unplaced) == 0)
 	if plain {
 		parts := wire.ClippedParts(output)
 		if result := outcome.Read(call.Name, joinOutput(parts), 0); result.Outcome == adapter.OutcomeOK && len(parts) > 0 {
@@ -186,28 +171,16 @@ func (c *Converter) conclude(open *openCall, result outcome.Result, parts []wire
 	if !running && call.DurationMS == nil {
 		call.DurationMS = result.DurationMS
 	}
-	if open.Script != nil {
-		printed, body := scriptOutput(result.Body, parts)
-		c.concludeScript(open, printed)
-		result.Body = body
+	if running && call.AnsweredAt == 0 && !open.Settled {
+		call.AnsweredAt = c.now
 	}
-	if !running || !open.Settled {
-		c.setOutput(call, result.Body)
+	if open.Script != nil {
+		c.concludeScript(open, result.Body, parts)
+	} else if !running || !open.Settled {
+		c.setOutput(call, open.Intent, result.Body)
 	}
 	if !running || open.Settled {
 		c.closeCall(open)
-	}
-}
-
-// setOutput stores a call's output, once its outcome is set.
-func (c *Converter) setOutput(call *adapter.Call, body string) {
-	limit := outputLimit
-	if call.Outcome.IsError() {
-		limit = errorOutputLimit
-	}
-	call.Output, call.OutputDigest, call.OutputOffset = excerpt.Ends(body, limit), digest(body), c.offset
-	if !call.Script {
-		call.Benign = call.Outcome == adapter.OutcomeFailed && outcome.IsBenign(call.Command, call.ExitCode, body)
 	}
 }
 
@@ -215,7 +188,9 @@ func (c *Converter) setOutput(call *adapter.Call, body string) {
 func (c *Converter) closeCall(open *openCall) {
 	s := &c.state.Calls
 	call := c.change(open.Span).Call
-	call.Open = false
+	if call.Open = false; open.Script != nil {
+		open.Script.finish(call)
+	}
 	if open.Handle != "" && open.Script == nil {
 		s.Booked, open.Handle = remember(s.Booked, open.Handle, maxBooked), ""
 	}

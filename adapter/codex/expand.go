@@ -14,45 +14,76 @@ import (
 	"github.com/codexd/codexd/adapter/codex/internal/outcome"
 	"github.com/codexd/codexd/adapter/codex/internal/speech"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
+	"github.com/codexd/codexd/adapter/internal/script"
 )
 
 // Expand returns t with its excerpts replaced by the whole text, read from the
 // records that they cite. It also returns how many stay as they were, because
-// the file is gone or has changed. Images and ciphertext stay out.
+// the file is gone or has changed. Images and ciphertext stay out. The input
+// of a patch that a script applied becomes that patch.
 func Expand(t adapter.Transcript) (whole adapter.Transcript, left int) {
 	spans := t.WithContext()
 	wanted := map[string][]gap{}
+	scripts := map[string]int64{} // where each script starts, by the ID of its span
+	unfilled := map[*string]bool{}
 	for i := range spans {
 		span := &spans[i]
-		gaps := []gap{{span.Offset, &span.Text}}
-		if span.Call != nil {
-			span.Call = new(*span.Call)
-			call := span.Call
-			gaps = []gap{{span.Offset, &call.Input}, {span.Offset, &call.Command}, {call.OutputOffset, &call.Output}}
+		if span.Call != nil && span.Call.Script {
+			scripts[span.ID()] = span.Offset
 		}
-		for _, g := range gaps {
+		for _, g := range gapsOf(span, scripts) {
 			if excerpt.IsCut(*g.text) {
+				unfilled[g.text] = true
+			}
+			if unfilled[g.text] || g.patch != 0 {
 				wanted[span.File] = append(wanted[span.File], g)
-				left++
 			}
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(wanted)) {
-		left -= fill(path, wanted[path])
+		fill(path, wanted[path], unfilled)
 	}
-	return adapter.NewTranscript(t.Session, t.Counter, spans), left
+	return adapter.NewTranscript(t.Session, t.Counter, spans), len(unfilled)
 }
 
 // A gap is an excerpt, and where its record starts.
 type gap struct {
 	offset int64
 	text   *string
+	patch  uint32 // if not zero, text lists the files of the patch with this digest
 }
 
-func fill(path string, gaps []gap) (filled int) {
+// gapsOf returns the texts of a span, which it first makes safe to change.
+func gapsOf(span *adapter.Span, scripts map[string]int64) []gap {
+	if span.Call == nil {
+		return []gap{{offset: span.Offset, text: &span.Text}}
+	}
+	span.Call = new(*span.Call)
+	call, input := span.Call, span.Offset
+	gaps := []gap{{offset: call.OutputOffset, text: &call.Output}}
+	if span.Type == adapter.TypeNested && call.Name == "apply_patch" {
+		return append(gaps, gap{offset: input, text: &call.Input, patch: call.InputDigest})
+	}
+	call.Commands = slices.Clone(call.Commands)
+	texts := []*string{&call.Input, &call.Command}
+	for i := range call.Commands {
+		texts = append(texts, &call.Commands[i])
+	}
+	for _, text := range texts {
+		gaps = append(gaps, gap{offset: input, text: text})
+	}
+	if span.Type == adapter.TypeNested && call.Command != "" { // a command known by its printed result stands in its script
+		script := scripts[span.ParentID()]
+		gaps = append(gaps, gap{offset: script, text: &call.Input}, gap{offset: script, text: &call.Command})
+	}
+	return gaps
+}
+
+// fill completes the gaps of one file, and removes them from unfilled.
+func fill(path string, gaps []gap, unfilled map[*string]bool) {
 	file, err := Open(path)
 	if err != nil {
-		return 0
+		return
 	}
 	defer file.Close()
 	slices.SortFunc(gaps, func(a, b gap) int { return cmp.Compare(a.offset, b.offset) })
@@ -66,12 +97,26 @@ func fill(path string, gaps []gap) (filled int) {
 				texts = textsOf(&record.Payload)
 			}
 		}
-		if at := slices.IndexFunc(texts, func(text string) bool { return excerpt.Of(*g.text, text) }); at >= 0 {
+		if g.patch != 0 {
+			if text := patchOf(&record.Payload, g.patch); text != "" {
+				*g.text = excerpt.WithoutBlobs(text)
+				delete(unfilled, g.text)
+			}
+		} else if at := slices.IndexFunc(texts, func(text string) bool { return excerpt.Of(*g.text, text) }); at >= 0 && unfilled[g.text] {
 			*g.text = excerpt.WithoutBlobs(texts[at])
-			filled++
+			delete(unfilled, g.text)
 		}
 	}
-	return filled
+}
+
+// patchOf returns the patch that a record describes, if its digest is as given.
+func patchOf(p *wire.Payload, want uint32) string {
+	for _, work := range []*wire.Work{&p.Work, &p.Item.Work} {
+		if digest(string(work.Changes)) == want {
+			return changesOf(work).Text()
+		}
+	}
+	return ""
 }
 
 // recordReader returns a function that reads the records at rising offsets, and
@@ -117,16 +162,23 @@ func textsOf(p *wire.Payload) []string {
 		input, outcome.ReadInput(name, input).Command, request, brief, wire.Join(parts, "\n"),
 		speech.Summary(wire.String(p.Message)), wire.Join(wire.Parts(p.Item.Content), ""),
 	}
-	joined := joinOutput(output)
-	printed, body := scriptOutput(outcome.Read("shell", joined, 0).Body, output)
-	texts = append(texts, body, joined)
-	for _, result := range printed {
-		texts = append(texts, result.Body)
+	if name == "exec" {
+		texts = append(texts, script.Read(input).CommandLines()...)
 	}
+	joined := joinOutput(output)
+	body := outcome.Read("shell", joined, 0).Body
+	for _, headers := range []outcome.Headers{outcome.OneHeader, outcome.ManyHeaders, outcome.NoHeaders} {
+		printed, reduced := scriptOutput(body, output, headers)
+		texts = append(texts, reduced)
+		for _, result := range printed {
+			texts = append(texts, result.Body)
+		}
+	}
+	texts = append(texts, body, joined)
 	for _, work := range []*wire.Work{&p.Work, &p.Item.Work} {
-		for _, kind := range []workKind{commandWork, patchWork, mcpWork} {
-			in, out := describeWork(&adapter.Call{}, kind, work, wire.String)
-			texts = append(texts, in, out)
+		for _, kind := range []workKind{commandWork, mcpWork, otherWork} {
+			in, _ := describeWork(&adapter.Call{}, kind, work)
+			texts = append(texts, in, outputOfWork(kind, work, wire.String))
 		}
 	}
 	return slices.DeleteFunc(texts, func(text string) bool { return strings.TrimSpace(text) == "" })

@@ -3,51 +3,55 @@ package codex
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
+	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/adapter/codex/internal/outcome"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
+	"github.com/codexd/codexd/adapter/internal/intent"
 )
 
-const maxScriptCommands = 16
+// An openScript is a code-mode call that has not ended. The calls that it makes
+// have no response items and name no parent: position is the only link.
+type openScript struct {
+	scriptSource
 
-// A script is an open code-mode call. The calls that it makes have no response
-// items and name no parent: position is the only link.
-type script struct {
-	Runs     int      `json:"runs,omitempty"`     // places in its source that start a command
-	Commands []string `json:"commands,omitempty"` // those spelled out, where no item will name them
-	Ran      int      `json:"ran,omitempty"`      // commands whose end was seen
-	Failed   bool     `json:"failed,omitempty"`   // a nested call was an error
-	Serious  bool     `json:"serious,omitempty"`  // and not a benign one
+	Nested  action.Nested `json:"nested"`
+	Ran     int           `json:"ran,omitempty"`     // commands whose end was seen
+	Patched bool          `json:"patched,omitempty"` // a record of a patch was seen
+	Failed  bool          `json:"failed,omitempty"`  // a nested call was an error
+	// Culprit is the first nested error that is not benign.
+	Culprit *action.Failure `json:"culprit,omitempty"`
 }
 
-func newScript(call *adapter.Call, source string, recorded bool) *script {
-	read := outcome.ReadScript(source)
-	call.Script, call.Poll = true, read.Poll
-	s := &script{Runs: read.Runs}
-	if !recorded && read.Runs <= maxScriptCommands {
-		for _, command := range outcome.Commands(source) {
-			s.Commands = append(s.Commands, excerpt.Ends(command, commandLimit))
-		}
-	}
-	return s
-}
-
-func (s *script) include(nested *adapter.Call) {
-	if nested.Name == "exec_command" {
+func (s *openScript) include(nested *adapter.Call) {
+	s.Nested.Add(nested)
+	switch nested.Name {
+	case "exec_command", "shell_command":
 		s.Ran++
+	case "apply_patch":
+		s.Patched = true
 	}
 	if nested.Outcome.IsError() {
-		s.Failed, s.Serious = true, s.Serious || !nested.Benign
+		if s.Failed = true; !nested.Benign && s.Culprit == nil {
+			s.Culprit = new(action.FailureOf(nested))
+		}
 	}
 }
 
 // judge corrects a script's outcome by what it ran: it completes all the same
 // around a failed command.
-func (s *script) judge(call *adapter.Call) {
+func (s *openScript) judge(call *adapter.Call) {
 	if s.Failed && !call.Outcome.IsError() {
-		call.Outcome, call.Benign = adapter.OutcomeFailed, !s.Serious
+		call.Outcome, call.Benign = adapter.OutcomeFailed, s.Culprit == nil
+	}
+}
+
+// finish records what a script's nested calls explain, once it has ended.
+func (s *openScript) finish(call *adapter.Call) {
+	if call.Folded = s.Nested.Covers(call); s.Culprit != nil && !call.Threw() {
+		call.Cause, call.Missing, call.Reason = s.Culprit.Cause, s.Culprit.Missing, s.Culprit.Line
 	}
 }
 
@@ -64,14 +68,16 @@ func (c *Converter) readNested(kind workKind, work *wire.Work, ended adapter.Ins
 	if len(scripts) == 0 {
 		return
 	}
-	call, printed := new(adapter.Call), wire.String
-	if judgeWork(call, kind, work); !call.Outcome.IsError() && !c.thorough {
+	parent := scripts[len(scripts)-1]
+	call := &adapter.Call{Examined: true, Folder: cmp.Or(c.workFolder(), parent.Span.Call.Folder), Escalated: parent.Span.Call.Escalated}
+	judgeWork(call, kind, work)
+	_, aim := describeWork(call, kind, work)
+	printed := wire.String
+	if !call.Outcome.IsError() && !aim.ReadsOutput() && !c.thorough {
 		printed = wire.Clip
 	}
-	_, output := describeWork(call, kind, work, printed)
-	c.setOutput(call, output)
-	parent := scripts[len(scripts)-1]
-	span := c.addNested(parent, call, cmp.Or(ended, c.now))
+	c.setOutput(call, aim, outputOfWork(kind, work, printed))
+	span := c.add(nestedSpan(parent.Span, call, cmp.Or(ended, c.now)))
 	if len(scripts) > 1 && len(s.Unplaced) < maxOpenCalls {
 		s.Unplaced = append(s.Unplaced, span)
 	} else {
@@ -79,45 +85,72 @@ func (c *Converter) readNested(kind workKind, work *wire.Work, ended adapter.Ins
 	}
 }
 
-func (c *Converter) addNested(parent *openCall, call *adapter.Call, ended adapter.Instant) *adapter.Span {
-	started := ended
+func nestedSpan(script *adapter.Span, call *adapter.Call, ended adapter.Instant) adapter.Span {
+	span := adapter.Span{Type: adapter.TypeNested, Start: ended, End: ended, Call: call}
 	if call.DurationMS != nil {
-		started = min(ended, max(parent.Span.Start, ended-adapter.Instant(*call.DurationMS)))
+		span.Start = min(ended, max(script.Start, ended-adapter.Instant(*call.DurationMS)))
 	}
-	return c.add(adapter.Span{Type: adapter.TypeNested, Parent: parent.Span.Step, Start: started, End: ended, Call: call})
+	setParent(&span, script)
+	return span
 }
 
 // concludeScript gives a script whose output has come the calls made since the
-// last such output, and judges it by them.
-func (c *Converter) concludeScript(open *openCall, printed []outcome.Result) {
-	s, call := &c.state.Calls, open.Span.Call
+// last such output, judges it by them, and stores the output.
+func (c *Converter) concludeScript(open *openCall, body string, parts []wire.Part) {
+	s, call, script := &c.state.Calls, open.Span.Call, open.Script
 	for _, span := range s.Unplaced {
 		if span.Parent != open.Span.Step {
-			c.change(span).Parent = open.Span.Step
+			setParent(c.change(span), open.Span)
 		}
-		open.Script.include(span.Call)
+		script.include(span.Call)
 	}
 	s.Unplaced = nil
+	printed, body := scriptOutput(body, parts, script.Headers)
 	if !s.HasCommands {
 		c.readPrinted(open, printed)
 	}
-	if call.Outcome == adapter.OutcomeRunning {
-		return
-	}
-	if call.Outcome == adapter.OutcomeOK && !s.HasCommands && open.Script.Ran < open.Script.Runs {
+	completed := call.Outcome == adapter.OutcomeOK
+	threwResult := call.Outcome == adapter.OutcomeFailed && len(printed) > 0 && printed[len(printed)-1].Thrown
+	if completed && !s.HasCommands && script.Ran < script.Runs {
 		call.Outcome = adapter.OutcomeUnknown // it ran a command whose exit left no trace
 	}
-	open.Script.judge(call)
+	if call.Outcome != adapter.OutcomeRunning {
+		call.Benign = threwResult && script.Failed && script.Culprit == nil
+		script.judge(call)
+	}
+	// What no nested call records is booked on the script.
+	var rest intent.Intent
+	if !s.HasCommands && !script.Named {
+		rest = script.Joined
+	}
+	if script.Patched {
+		rest.Patch = nil
+	}
+	c.setOutput(call, rest, body)
+	if (completed || threwResult && script.PatchesFirst) && !script.Patched && !s.HasPatches && len(script.Patch) > 0 {
+		facts := *cmp.Or(call.Facts, &adapter.Facts{})
+		facts.Edits = slices.Concat(script.Patch, facts.Edits)
+		call.Facts = &facts
+	}
 }
 
-// scriptOutput returns the commands' results that a script printed whole, and
-// its output with each of them reduced to what the command wrote.
-func scriptOutput(body string, parts []wire.Part) (printed []outcome.Result, reduced string) {
+// scriptOutput returns the commands' results that a script printed, and its
+// output with each of them reduced to what the command wrote.
+func scriptOutput(body string, parts []wire.Part, headers outcome.Headers) (printed []outcome.Printed, reduced string) {
+	if len(parts) == 1 && strings.HasPrefix(parts[0].Text, "Script ") { // the status and the rest in one string
+		results, text := outcome.ReadPrinted(body, headers)
+		for i := range results {
+			results[i].WholePart = false
+		}
+		return results, text
+	}
 	plain := slices.Clone(parts)
 	for i, part := range parts {
-		if result, ok := outcome.Printed(part.Text); ok {
-			printed, plain[i].Text = append(printed, result), result.Body
+		var results []outcome.Printed
+		if results, plain[i].Text = outcome.ReadPrinted(part.Text, headers); len(results) > 0 && headers == outcome.OneHeader {
+			headers = outcome.NoHeaders
 		}
+		printed = append(printed, results...)
 	}
 	if len(printed) == 0 {
 		return nil, body
@@ -125,15 +158,27 @@ func scriptOutput(body string, parts []wire.Part) (printed []outcome.Result, red
 	return printed, outcome.Read("exec", joinOutput(plain), 0).Body
 }
 
-// readPrinted takes nested commands from the results that a script printed.
-func (c *Converter) readPrinted(open *openCall, results []outcome.Result) {
+// readPrinted takes nested commands from the results that a script printed. They
+// can be named only if there is one result for each command that it spells out.
+func (c *Converter) readPrinted(open *openCall, results []outcome.Printed) {
+	script := open.Script
+	named := len(results) > 0 && len(results) == len(script.Commands) && len(results) == script.Runs && script.Ran == 0
+	script.Named = script.Named || named
 	for i, result := range results {
-		call := &adapter.Call{Name: "exec_command", Outcome: result.Outcome, ExitCode: result.ExitCode, DurationMS: result.DurationMS}
-		if commands := open.Script.Commands; len(commands) == len(results) && len(commands) == open.Script.Runs {
-			setCommand(call, commands[i], "")
+		call, aim := &adapter.Call{Examined: true, Folder: open.Span.Call.Folder}, intent.Intent{Miss: script.Joined.Miss}
+		if named {
+			call, aim = new(script.Commands[i].Call), script.Commands[i].Intent
 		}
-		c.setOutput(call, result.Body)
-		c.addNested(open, call, c.now)
-		open.Script.include(call)
+		if script.Patched {
+			aim.Patch = nil // a patch through the shell has a record of its own
+		}
+		call.Name, call.Outcome, call.ExitCode, call.DurationMS = result.Tool, result.Outcome, result.ExitCode, result.DurationMS
+		c.setOutput(call, aim, result.Body)
+		if span := nestedSpan(open.Span, call, c.now); result.WholePart {
+			c.add(span)
+		} else {
+			c.addExtra(span)
+		}
+		script.include(call)
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
 	"github.com/codexd/codexd/adapter/codex/internal/outcome"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
+	"github.com/codexd/codexd/adapter/internal/intent"
+	"github.com/codexd/codexd/adapter/internal/patch"
+	"github.com/codexd/codexd/adapter/internal/shell"
 )
 
 // workKind says what an item or an end event describes.
@@ -35,6 +38,7 @@ func (c *Converter) readWork(kind workKind, id string, work *wire.Work, ended ad
 		}
 	}
 	c.extendTurn()
+	c.state.Calls.HasPatches = c.state.Calls.HasPatches || kind == patchWork
 	open := c.state.Calls.byID(id)
 	if open == nil {
 		if !strings.HasPrefix(id, "call_") && !c.state.Turns.Reviewing {
@@ -49,10 +53,17 @@ func (c *Converter) readWork(kind workKind, id string, work *wire.Work, ended ad
 	span.End = cmp.Or(ended, c.now)
 	judgeWork(span.Call, kind, work)
 	open.Settled = span.Call.Outcome != adapter.OutcomeUnknown
+	if kind == patchWork {
+		if edits := changesOf(work).Edits(); len(edits) > 0 { // more exact than the patch's own text
+			open.Intent.Patch, open.Intent.Compound = edits, false
+		}
+	}
 	// The output that follows repeats what was printed, so it is decoded only
 	// where it is news.
-	if kind == commandWork && wire.IsSet(work.Printed) && (open.Answered || span.Call.Outcome.IsError()) {
-		c.setOutput(span.Call, wire.String(work.Printed))
+	if kind == commandWork && wire.IsSet(work.Printed) && (open.Answered || span.Call.Outcome.IsError() || open.Intent.ReadsOutput()) {
+		c.setOutput(span.Call, open.Intent, wire.String(work.Printed))
+	} else {
+		span.Call.Facts = open.Intent.Facts(span.Call, "")
 	}
 	if open.Answered {
 		c.closeCall(open)
@@ -113,27 +124,44 @@ func mcpResultOf(kind workKind, work *wire.Work) mcpResult {
 	}
 }
 
-// describeWork returns the input and output of a call that only an item
-// or an end event records, and fills in what names it.
-func describeWork(call *adapter.Call, kind workKind, work *wire.Work, printed func(wire.Raw) string) (input, output string) {
+func changesOf(work *wire.Work) (changes patch.Changes) {
+	wire.Unmarshal(work.Changes, &changes)
+	return changes
+}
+
+// workFolder returns the folder that the record at hand says its command ran in.
+func (c *Converter) workFolder() string {
+	return shell.FromURI(c.record.Payload.Cwd)
+}
+
+// describeWork fills in what names a call that only an item or an end event
+// records, and returns its whole input and its intent.
+func describeWork(call *adapter.Call, kind workKind, work *wire.Work) (input string, aim intent.Intent) {
 	switch kind {
 	case commandWork:
 		call.Name, input = "exec_command", outcome.Command(work.Command)
-		setCommand(call, input, "")
-		return input, printed(work.Printed)
+		return input, setCommand(call, input, "")
 	case patchWork:
-		call.Name, call.Files = "apply_patch", outcome.LimitFiles(wire.Keys(work.Changes))
-		input = strings.Join(call.Files, "\n")
-		call.InputDigest = digest(string(work.Changes))
+		changes := changesOf(work)
+		aim = setIntent(call, intent.Intent{Effect: intent.Editing, Files: changes.Paths(), Patch: changes.Edits()})
+		call.Name, call.InputDigest, input = "apply_patch", digest(string(work.Changes)), strings.Join(call.Files, "\n")
 	case mcpWork:
 		invocation := wire.Work{Server: work.Server, Tool: work.Tool, Arguments: work.Arguments}
 		wire.Unmarshal(work.Invocation, &invocation)
 		call.Name, input = outcome.Name("mcp__"+invocation.Server, invocation.Tool), wire.Text(invocation.Arguments)
-		output = mcpResultOf(kind, work).text
+		aim = intent.OfTool(call.Name)
 	default:
 		call.Name, input = outcome.Name("", work.Tool), wire.Text(work.Arguments)
 		call.Poll = work.Tool == "wait"
 	}
 	call.Input, call.InputDigest = excerpt.Ends(input, inputLimit), cmp.Or(call.InputDigest, digest(call.Name, input))
-	return input, output
+	return input, aim
+}
+
+// outputOfWork returns what an item or an end event says that its call printed.
+func outputOfWork(kind workKind, work *wire.Work, decode func(wire.Raw) string) string {
+	if kind == commandWork {
+		return decode(work.Printed)
+	}
+	return mcpResultOf(kind, work).text
 }

@@ -75,6 +75,19 @@ func codePoint(escape string) (r rune, size int) {
 	return r, size
 }
 
+// Strings returns the decoded strings of JSON, which may be cut short.
+func Strings(json string) []string {
+	var texts []string
+	for {
+		at := strings.IndexByte(json, '"')
+		if at < 0 {
+			return texts
+		}
+		literal := json[at : at+literalLength(json[at:])]
+		texts, json = append(texts, unescape(literalBody(literal))), json[at+len(literal):]
+	}
+}
+
 // Property returns the first string that follows the key name in JSON or
 // JavaScript, which may be cut short.
 func Property(source, name string) string {

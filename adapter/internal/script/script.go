@@ -55,6 +55,30 @@ func (calls Calls) CommandLines() []string {
 	return commands
 }
 
+// HasLoop reports whether a call in source may run more than once.
+func HasLoop(source string) bool {
+	return hasCode(source, "for(", "for (", "for await", "while(", "while (", ".map(", ".forEach(", "=>", "function")
+}
+
+// CatchesErrors reports whether source may complete although a call threw.
+func CatchesErrors(source string) bool { return hasCode(source, "catch", "allSettled") }
+
+// hasCode reports whether any of words stands in source outside its strings.
+func hasCode(source string, words ...string) bool {
+	for source != "" {
+		code := source
+		if at := strings.IndexAny(source, "\"'`"); at >= 0 {
+			code, source = source[:at], source[at+literalLength(source[at:]):]
+		} else {
+			source = ""
+		}
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // skipTo reads on until one of the bytes in stops, or a bracket that closes one
 // opened before. It notes the calls and constants on the way.
 func (r *reader) skipTo(stops string) {

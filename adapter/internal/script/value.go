@@ -1,6 +1,9 @@
 package script
 
-import "strings"
+import (
+	"maps"
+	"strings"
+)
 
 // maxDepth bounds the nesting of the values that are read.
 const maxDepth = 32
@@ -119,7 +122,7 @@ func (r *reader) operand() Value {
 // that keeps a script which doubles a string again and again from doing so here.
 func (r *reader) constant(name string) Value {
 	v := r.constants[name]
-	if r.budget -= len(v.Text) + len(v.Items); r.budget < 0 {
+	if r.budget -= len(v.Text) + len(v.Items) + len(v.fields); r.budget < 0 {
 		return Value{}
 	}
 	return v
@@ -172,6 +175,8 @@ func (r *reader) object() Value {
 		}
 		if r.accept(":") {
 			v.fields[key] = r.value()
+		} else if spread, found := strings.CutPrefix(key, "..."); found {
+			maps.Copy(v.fields, r.constant(spread).fields)
 		} else {
 			v.fields[key] = r.constant(key) // {cmd} is short for {cmd: cmd}
 		}

@@ -21,7 +21,7 @@ func (l Line) Effect() adapter.Effect {
 	for _, c := range l.commands {
 		effect := c.effect()
 		checking = effect.Has(adapter.EffectCheck) || checking && c.joint == afterPipe
-		if !checking && slices.ContainsFunc(c.written(), isProjectFile) {
+		if !checking && slices.ContainsFunc(c.written(), l.isProjectFile) {
 			effect |= adapter.EffectEdit
 		}
 		all = Then(all, effect)
@@ -43,10 +43,12 @@ func Then(first, next adapter.Effect) adapter.Effect {
 
 // isProjectFile reports whether writing to a file changes the project, as far
 // as its name tells.
-func isProjectFile(file string) bool {
-	file = strings.ToLower(strings.ReplaceAll(file, `\`, "/"))
-	return !isDevice(file) && !strings.HasPrefix(file, "/tmp/") && !strings.Contains(file, "/appdata/local/temp/") &&
-		!isAny(path.Ext(file), ".log", ".out", ".pid")
+func (l Line) isProjectFile(file string) bool {
+	plain := func(path string) string { return strings.ToLower(strings.ReplaceAll(path, `\`, "/")) }
+	file = plain(file)
+	inTemp := strings.HasPrefix(file, "/tmp/") || strings.HasPrefix(file, "/private/tmp/") || strings.Contains(file, "/appdata/local/temp/")
+	inFolder := l.folder != "" && strings.HasPrefix(file, plain(l.folder)+"/")
+	return !isDevice(file) && (inFolder || !inTemp) && !isAny(path.Ext(file), ".log", ".out", ".pid")
 }
 
 func isDevice(file string) bool {
@@ -65,8 +67,7 @@ func (c command) effect() adapter.Effect {
 		"format-list", "format-table", "out-string", "out-null", "convertto-json", "convertfrom-json", "chcp":
 		return 0
 	case "rg", "grep", "egrep", "fgrep", "findstr", "select-string", "sls", "fd", "ls", "dir", "tree", "stat", "file", "du",
-		"get-childitem", "gci", "get-item", "test", "[", "test-path", "resolve-path", "which", "where", "get-command", "gcm",
-		"pgrep", "get-process", "diff", "cmp":
+		"gci", "test", "[", "test-path", "resolve-path", "which", "where", "gcm", "pgrep", "diff", "cmp":
 		return adapter.EffectLookup
 	case "find":
 		return pick(c.has("-delete", "-exec", "-execdir"), effectOther, adapter.EffectLookup)
@@ -88,6 +89,9 @@ func (c command) effect() adapter.Effect {
 		return adapter.EffectWait
 	case "git":
 		return c.gitEffect()
+	}
+	if strings.HasPrefix(c.name, "get-") && !c.byPath { // PowerShell's verb for looking
+		return adapter.EffectLookup
 	}
 	return c.toolEffect()
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"net/url"
 	"path"
 	"strings"
 )
@@ -32,6 +33,23 @@ func Resolve(folder, file string) string {
 		}
 	}
 	return strings.ReplaceAll(root+path.Clean(file), "/", `\`)
+}
+
+// FromURI returns the path that a file: URI names. Any other text is a path already.
+func FromURI(uri string) string {
+	if !strings.HasPrefix(uri, "file://") {
+		return uri
+	}
+	parsed, err := url.Parse(uri)
+	switch {
+	case err != nil || parsed.Path == "":
+		return ""
+	case parsed.Host != "" && parsed.Host != "localhost":
+		return Resolve("", `\\`+parsed.Host+parsed.Path)
+	case hasDrive(parsed.Path[1:] + "/"):
+		return Resolve("", parsed.Path[1:]+"/")
+	}
+	return parsed.Path
 }
 
 func isWindowsPath(file string) bool { return hasDrive(file) || strings.HasPrefix(file, `\\`) }

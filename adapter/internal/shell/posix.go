@@ -50,6 +50,9 @@ func (r *posixReader) statement(statement *syntax.Stmt, joint joint, inner bool)
 	}
 	c.joint, c.inner, c.negated = joint, inner, statement.Negated
 	for _, to := range statement.Redirs {
+		if to.Hdoc != nil {
+			c.input = r.word(to.Hdoc.Parts, true)
+		}
 		writes := to.Op == syntax.RdrOut || to.Op == syntax.AppOut || to.Op == syntax.RdrClob
 		if writes && to.Word != nil && (to.N == nil || to.N.Value == "1") {
 			c.outputs = append(c.outputs, r.word(to.Word.Parts, false))
@@ -99,8 +102,8 @@ func (r *posixReader) word(parts []syntax.WordPart, quoted bool) string {
 		piece := unknown
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if piece = part.Value; !quoted {
-				piece = strings.ReplaceAll(piece, `\ `, " ")
+			if piece = part.Value; !quoted && strings.Contains(piece, `\`) {
+				piece = strings.NewReplacer(`\ `, " ", `\'`, "'", `\(`, "(", `\)`, ")").Replace(piece)
 			}
 		case *syntax.SglQuoted:
 			piece = part.Value

@@ -30,6 +30,7 @@ type command struct {
 	byPath  bool     // it was named as a file, such as ./test.sh
 	args    []string // without quotes
 	outputs []string // the files that its output is redirected to
+	input   string   // its here-document
 	joint   joint
 	negated bool
 	// inner is true inside a block, a loop or a substitution, where it may not

@@ -31,6 +31,7 @@ func call(c *coder, detail *adapter.Call, offset int64) {
 		word(c, &item.Step)
 		word(c, &item.Status)
 	})
+	text(c, &detail.Reason)
 	word(c, &detail.Cause)
 	text(c, &detail.Missing)
 	optional(c, &detail.Facts, callFacts)

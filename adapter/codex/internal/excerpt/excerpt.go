@@ -5,11 +5,13 @@ package excerpt
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/codexd/codexd/adapter"
 )
 
 const (
 	// Mark stands where text was left out.
-	Mark = "[… cut …]"
+	Mark = adapter.CutMark
 	// blobLength is the length from which an unbroken run of base64 is taken
 	// for an image or ciphertext.
 	blobLength = 160
@@ -32,7 +34,12 @@ func Ends(text string, limit int) string {
 	if len(text) <= limit {
 		return strings.Clone(WithoutBlobs(text))
 	}
-	head, tail := text[:runeStart(text, limit/2)], text[runeStart(text, len(text)-limit/2):]
+	return unequalEnds(text, runeStart(text, limit/2), runeStart(text, len(text)-limit/2))
+}
+
+// cutAround returns text before headEnd and from tailStart on, without blobs.
+func cutAround(text string, headEnd, tailStart int) (head, tail string) {
+	head, tail = text[:headEnd], text[tailStart:]
 	// A blob that the cut runs through is judged by its whole length.
 	if n := trailingRun(head); n+leadingRun(text[len(head):]) >= blobLength {
 		head = head[:len(head)-n]
@@ -40,7 +47,57 @@ func Ends(text string, limit int) string {
 	if n := leadingRun(tail); n+trailingRun(text[:len(text)-len(tail)]) >= blobLength {
 		tail = tail[n:]
 	}
-	return WithoutBlobs(head) + Mark + WithoutBlobs(tail)
+	return WithoutBlobs(head), WithoutBlobs(tail)
+}
+
+// Around is like [Ends], but also keeps the start of the first place where text
+// has line, which may have been stripped of colours or joined from wrapped lines.
+func Around(text, line string, limit int) string {
+	ends := Ends(text, limit)
+	if line == "" || len(text) <= limit {
+		return ends
+	}
+	kept, at := line[:runeStart(line, min(len(line), limit/2))], -1
+	for key := kept; at < 0 && len(key) >= min(len(kept), 8); key = key[:len(key)/2] {
+		at = strings.Index(text, key)
+	}
+	if at < 0 && strings.Contains(text, "\x1b") {
+		at = coloured(text, kept)
+	}
+	start := runeStart(text, max(at, 0))
+	end := runeStart(text, min(len(text), start+limit/2))
+	head, tail := runeStart(text, limit/4), runeStart(text, len(text)-limit/4)
+	switch {
+	case at < 0 || strings.Contains(ends, kept):
+		return ends
+	case start <= head:
+		return unequalEnds(text, end, tail)
+	case end >= tail:
+		return unequalEnds(text, head, start)
+	}
+	middle := text[start:end]
+	if at := strings.LastIndexByte(middle, '\n'); at >= len(kept) {
+		middle = middle[:at+1]
+	}
+	before, after := cutAround(text, head, tail)
+	return before + Mark + WithoutBlobs(middle) + Mark + after
+}
+
+// coloured returns where the line starts that holds plain among colour codes.
+func coloured(text, plain string) int {
+	at := 0
+	for line := range strings.Lines(text) {
+		if strings.Contains(adapter.StripColours(line), plain) {
+			return at
+		}
+		at += len(line)
+	}
+	return -1
+}
+
+func unequalEnds(text string, headEnd, tailStart int) string {
+	head, tail := cutAround(text, headEnd, tailStart)
+	return head + Mark + tail
 }
 
 // WithoutBlobs replaces long runs of base64, and ciphertext, with a mark.
@@ -117,7 +174,7 @@ func trailingRun(text string) (n int) {
 }
 
 func runeStart(text string, at int) int {
-	for at > 0 && !utf8.RuneStart(text[at]) {
+	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
 		at--
 	}
 	return at

@@ -1,21 +1,28 @@
 package outcome
 
 import (
-	"path"
-	"slices"
+	"cmp"
 	"strings"
 
+	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
+	"github.com/codexd/codexd/adapter/internal/shell"
 )
 
-// maxFiles bounds the files listed for one patch.
-const maxFiles = 64
+// Escalated is the value of sandbox_permissions that asks to leave the sandbox.
+const Escalated = "require_escalated"
 
 // Input is what a call's arguments say.
 type Input struct {
-	Command   string
-	Folder    string
-	Files     []string
+	Command string
+	Patch   string
+	Folder  string
+
+	Escalated     bool
+	Justification string
+	Questions     []string
+	Plan          []adapter.PlanStep
+
 	Poll      bool
 	Handle    string // the process or script cell that a poll waits for
 	AgentRole string
@@ -24,37 +31,54 @@ type Input struct {
 	Echoes int
 }
 
+// arguments is the union of those of Codex's own tools.
+type arguments struct {
+	Cmd           string   `json:"cmd"`
+	Command       wire.Raw `json:"command"`
+	Workdir       string   `json:"workdir"`
+	Directory     string   `json:"working_directory"` // local_shell's name for it
+	Patch         string   `json:"input"`
+	Permissions   string   `json:"sandbox_permissions"`
+	OldEscalation bool     `json:"with_escalated_permissions"`
+	Justification string   `json:"justification"`
+	Questions     []struct {
+		Question string `json:"question"`
+		Title    string `json:"title"` // the async tool's name for it
+	} `json:"questions"`
+	Plan      []adapter.PlanStep `json:"plan"`
+	SessionID wire.Raw           `json:"session_id"`
+	CellID    wire.Raw           `json:"cell_id"`
+	AgentType string             `json:"agent_type"`
+}
+
 // ReadInput interprets the input of a call to tool: JSON arguments, which are
 // not always valid, or free text.
 func ReadInput(tool, text string) Input {
-	var in Input
 	class := classOf(tool)
 	if class == classMCP || class == classOther {
-		return in
+		return Input{}
 	}
-	var args struct {
-		Cmd       wire.Raw `json:"cmd"`
-		Command   wire.Raw `json:"command"`
-		Workdir   string   `json:"workdir"`
-		Patch     string   `json:"input"`
-		SessionID wire.Raw `json:"session_id"`
-		CellID    wire.Raw `json:"cell_id"`
-		AgentType string   `json:"agent_type"`
-	}
+	var args arguments
 	if !strings.HasPrefix(text, "{") || !wire.Unmarshal([]byte(text), &args) {
 		args.Patch = text
 	}
-	in.Handle = wire.Text(args.SessionID) + wire.Text(args.CellID)
-	in.Poll = tool == "write_stdin" || tool == "wait" || tool == "wait_agent"
-	in.AgentRole = args.AgentType
-	if class == classShell {
-		in.Command, in.Folder = Command(args.Cmd)+Command(args.Command), args.Workdir
-		in.Echoes = strings.Count(in.Command, chunkLine)
-		if tool == "apply_patch" {
-			in.Files = patchedFiles(args.Patch)
-		} else if strings.Contains(in.Command, "apply_patch") {
-			in.Files = patchedFiles(in.Command)
-		}
+	in := Input{
+		Handle: wire.Text(args.SessionID) + wire.Text(args.CellID), AgentRole: args.AgentType, Plan: args.Plan,
+		Poll: tool == "write_stdin" || tool == "wait" || tool == "wait_agent",
+	}
+	for _, q := range args.Questions {
+		in.Questions = append(in.Questions, cmp.Or(q.Question, q.Title))
+	}
+	if class != classShell {
+		return in
+	}
+	in.Command, in.Folder = args.Cmd+Command(args.Command), args.Workdir+args.Directory
+	in.Echoes = strings.Count(in.Command, chunkLine)
+	if in.Escalated = args.Permissions == Escalated || args.OldEscalation; in.Escalated {
+		in.Justification = args.Justification
+	}
+	if tool == "apply_patch" {
+		in.Patch = args.Patch
 	}
 	return in
 }
@@ -62,12 +86,15 @@ func ReadInput(tool, text string) Input {
 // Command returns a command given as a string or as an argument list, without
 // the shell that only wraps it.
 func Command(raw wire.Raw) string {
+	if len(raw) == 0 {
+		return ""
+	}
 	if wire.IsString(raw) {
 		return wire.String(raw)
 	}
 	var words []string
 	wire.Unmarshal(raw, &words)
-	if n := len(words); n >= 3 && isShell(words[0]) && slices.Contains([]string{"-lc", "-c", "-command", "/c"}, strings.ToLower(words[n-2])) {
+	if n := len(words); n >= 3 && shell.IsShell(shell.ProgramName(words[0])) && shell.IsCommandOption(words[n-2]) {
 		return words[n-1]
 	}
 	for i, word := range words {
@@ -77,29 +104,3 @@ func Command(raw wire.Raw) string {
 	}
 	return strings.Join(words, " ")
 }
-
-func isShell(program string) bool {
-	return slices.Contains([]string{"bash", "sh", "zsh", "dash", "fish", "pwsh", "powershell", "cmd"}, programName(program))
-}
-
-func programName(program string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/"))), ".exe")
-}
-
-func patchedFiles(patch string) []string {
-	var files []string
-	for line := range strings.Lines(patch) {
-		if !strings.HasPrefix(line, "*** ") {
-			continue
-		}
-		for _, verb := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if file, found := strings.CutPrefix(line, verb); found {
-				files = append(files, strings.Clone(strings.TrimSpace(file)))
-			}
-		}
-	}
-	return LimitFiles(files)
-}
-
-// LimitFiles shortens a list of patched files to what is stored.
-func LimitFiles(files []string) []string { return slices.Clip(files[:min(len(files), maxFiles)]) }

@@ -45,6 +45,10 @@ func Read(tool, text string, echoes int) Result {
 		r.Outcome = adapter.OutcomeAborted
 	case hasPrefix(text, refusals), strings.HasPrefix(text, "exec_command failed") && strings.Contains(text, `Rejected(`):
 		r.Outcome = adapter.OutcomeDeclined
+	case class == classShell && strings.HasPrefix(text, "failed in sandbox "):
+		r.readSandboxed(text)
+	case class == classShell && strings.HasPrefix(text, "`") && strings.Contains(text, "` rejected: "):
+		r.Outcome = adapter.OutcomeFailed // by policy, with nobody asked
 	case hasPrefix(text, failures), class == classShell && strings.HasPrefix(text, "error:"):
 		r.Outcome = adapter.OutcomeFailed
 	case class == classMCP: // its content can look like anything
@@ -147,19 +151,18 @@ func (r *Result) readWrapped(text string) {
 	}
 }
 
-// Printed returns the result of a nested command if a script printed it whole,
-// which in legacy files is the only trace that it leaves.
-func Printed(text string) (Result, bool) {
-	printed := struct {
-		ChunkID  string  `json:"chunk_id"`
-		ExitCode int64   `json:"exit_code"`
-		Seconds  float64 `json:"wall_time_seconds"`
-		Output   string  `json:"output"`
-	}{ExitCode: wire.Absent, Seconds: -1}
-	if !strings.HasPrefix(text, "{") || !wire.Unmarshal([]byte(text), &printed) || printed.ChunkID == "" || printed.ExitCode == wire.Absent {
-		return Result{}, false
+// readSandboxed reads how release 0.34 reports any command that failed inside
+// its sandbox, whatever the cause.
+func (r *Result) readSandboxed(text string) {
+	r.Outcome = adapter.OutcomeFailed
+	header, output, found := strings.Cut(text, ", stdout: ")
+	_, number, _ := strings.Cut(header, "exit code: ")
+	if code, err := strconv.ParseInt(number, 10, 64); found && err == nil && code != 0 {
+		r.ExitCode, r.Body = &code, output
+		if at := strings.LastIndex(output, ", stderr: "); at >= 0 {
+			r.Body = output[:at] + output[at+len(", stderr: "):]
+		}
 	}
-	return Result{Outcome: OfExit(printed.ExitCode), ExitCode: new(printed.ExitCode), DurationMS: milliseconds(printed.Seconds), Body: printed.Output}, true
 }
 
 // OfExit returns the outcome of a process that exited with code.

@@ -1,0 +1,105 @@
+package codex
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/outcome"
+	"github.com/codexd/codexd/adapter/internal/intent"
+	"github.com/codexd/codexd/adapter/internal/script"
+	"github.com/codexd/codexd/adapter/internal/shell"
+)
+
+const maxScriptCommands = 16
+
+// scriptSource is what a script's source shows, kept for the files that have no
+// record of what it ran.
+type scriptSource struct {
+	Runs    int             `json:"runs,omitempty"` // places that start a command
+	Headers outcome.Headers `json:"headers,omitempty"`
+	// Commands are those that it spells out, and Joined is their intent together.
+	Commands []spelledCommand `json:"commands,omitempty"`
+	Joined   intent.Intent    `json:"joined"`
+	Named    bool             `json:"named,omitempty"` // Commands have become nested calls
+	// Patch holds the edits that it has made if it completes: a patch that does
+	// not apply throws.
+	Patch        []adapter.Edit `json:"patch,omitempty"`
+	PatchesFirst bool           `json:"patches_first,omitempty"` // no patch follows a command
+}
+
+type spelledCommand struct {
+	Call   adapter.Call  `json:"call"`
+	Intent intent.Intent `json:"intent"`
+}
+
+// examineScript fills in what a script's source says of its call.
+func examineScript(call *adapter.Call, source string, recorded bool) *openScript {
+	calls, s := script.Read(source), scriptSource{PatchesFirst: true}
+	var all, commands []intent.Intent
+	for _, nested := range calls {
+		argument := nested.Argument
+		switch {
+		case nested.RunsCommand():
+			spelled := spell(argument, call.Folder)
+			if spelled.Call.Escalated && !call.Escalated {
+				call.Escalated, call.Justification = true, spelled.Call.Justification
+			}
+			if spelled.Call.Command != "" && len(s.Commands) < maxScriptCommands {
+				s.Commands, call.Commands = append(s.Commands, spelled), append(call.Commands, spelled.Call.Command)
+			}
+			all, commands = append(all, spelled.Intent), append(commands, spelled.Intent)
+		case nested.Tool == "apply_patch":
+			aim := intent.OfPatch(cmp.Or(argument.Text, argument.Field("input").Text), call.Folder)
+			s.Patch, s.PatchesFirst = append(s.Patch, aim.Patch...), s.PatchesFirst && len(commands) == 0
+			all = append(all, aim)
+		case nested.Tool == "update_plan":
+			setPlan(call, planOf(argument))
+		}
+	}
+	setIntent(call, intent.Join(all))
+	polls := strings.Count(source, "tools.write_stdin(")
+	call.Script, call.Poll = true, polls > 0 && polls == strings.Count(source, "tools.")
+
+	shells := strings.Count(source, "tools.shell_command(")
+	s.Runs = max(len(commands), shells+strings.Count(source, "tools.exec_command("))
+	switch {
+	case shells == 1 && s.Runs == 1 && !script.HasLoop(source):
+		s.Headers = outcome.OneHeader
+	case shells > 0:
+		s.Headers = outcome.ManyHeaders
+	}
+	if s.Joined = intent.Join(commands); recorded {
+		s.Commands, s.Joined = nil, intent.Intent{}
+	}
+	if len(s.Patch) > 0 && script.CatchesErrors(source) {
+		s.Patch = nil
+	}
+	s.Patch = slices.DeleteFunc(s.Patch, func(edit adapter.Edit) bool { return strings.Contains(edit.Path+edit.MovedTo, "${") })
+	return &openScript{scriptSource: s}
+}
+
+// spell returns the call that a script's argument to a shell describes.
+func spell(argument script.Value, folder string) spelledCommand {
+	call, workdir := adapter.Call{Examined: true}, argument.Field("workdir").Text
+	call.Folder = strings.Clone(shell.Resolve(folder, workdir))
+	if argument.Field("sandbox_permissions").Text == outcome.Escalated {
+		setEscalation(&call, argument.Field("justification").Text)
+	}
+	if argument.Command() == "" {
+		return spelledCommand{Call: call}
+	}
+	aim := setCommand(&call, argument.Command(), "")
+	return spelledCommand{call, aim}
+}
+
+func planOf(argument script.Value) []adapter.PlanStep {
+	var plan []adapter.PlanStep
+	for _, item := range argument.Field("plan").Items {
+		if step := item.Field("step").Text; step != "" {
+			plan = append(plan, adapter.PlanStep{Step: step, Status: item.Field("status").Text})
+		}
+	}
+	return plan
+}

@@ -1,0 +1,169 @@
+package outcome
+
+import (
+	"strings"
+
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+	"github.com/codexd/codexd/adapter/internal/errorline"
+	"github.com/codexd/codexd/adapter/internal/script"
+)
+
+// A Printed is the result of a nested command as its script printed it, which
+// in legacy files is the only trace that the command leaves.
+type Printed struct {
+	Result
+	Tool   string
+	Thrown bool // the script ended with it, as shell_command throws on failure
+	// WholePart is true if it was a part of the output by itself, as JSON. Version
+	// 1 of the converter knew no other form.
+	WholePart bool
+}
+
+// Headers says how many results of shell_command a script can print. They are
+// plain text, so one more than that is only something that a command printed.
+type Headers uint8
+
+// The counts.
+const (
+	NoHeaders Headers = iota
+	OneHeader
+	ManyHeaders
+)
+
+const (
+	exitLine  = "Exit code: "
+	chunkKey  = `{"chunk_id":`
+	longLabel = 300 // bytes that a script may print before a result
+)
+
+// ReadPrinted returns the results in one part of a script's output, and the part
+// with each of them reduced to what its command wrote.
+func ReadPrinted(part string, headers Headers) (results []Printed, reduced string) {
+	if results = readJSON(part); len(results) > 0 {
+		results[0].WholePart = part[0] == '{'
+		return results, bodies(results)
+	}
+	text, merged := cutNotice(part)
+	if at := strings.Index(text[:min(len(text), longLabel)], chunkKey); at > 0 || at == 0 && merged {
+		if results = readJSON(text[len(strings.TrimSuffix(text[:at], "[")):]); len(results) > 0 {
+			return results, bodies(results)
+		}
+	}
+	if headers == NoHeaders {
+		return nil, part
+	}
+	before, thrown, threw := strings.Cut(text, errorline.ScriptError+"\n"+exitLine)
+	if threw = threw && (before == "" || merged) && startsWithHeader(exitLine+thrown[:min(len(thrown), longLabel)]); threw {
+		text = before
+	}
+	results, reduced = readHeaders(text, merged && headers == ManyHeaders)
+	if threw {
+		last := Printed{Result: readHeader(exitLine + thrown), Tool: "shell_command", Thrown: true}
+		return append(results, last), reduced + last.Body
+	}
+	if len(results) == 0 {
+		return nil, part
+	}
+	return results, reduced
+}
+
+// cutNotice removes the notice that Codex puts before an output that it has
+// shortened. Such an output has all that the script printed in one part.
+func cutNotice(part string) (text string, found bool) {
+	text = part
+	for _, notice := range []string{"Warning: truncated output", "Total output lines: "} {
+		if strings.HasPrefix(text, notice) {
+			_, text, _ = strings.Cut(text, "\n")
+			found = true
+		}
+	}
+	if !found {
+		return part, false
+	}
+	return strings.TrimLeft(text, "\r\n"), true
+}
+
+// readJSON reads exec_command's result, or a list of them.
+func readJSON(text string) []Printed {
+	type result struct {
+		ChunkID  string   `json:"chunk_id"`
+		ExitCode int64    `json:"exit_code"`
+		Seconds  *float64 `json:"wall_time_seconds"`
+		Output   string   `json:"output"`
+	}
+	objects := []wire.Raw{nil}
+	switch {
+	case !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "["+chunkKey), !strings.Contains(text, `"chunk_id"`):
+		return nil
+	case text[0] == '{':
+		objects[0] = wire.Raw(text)
+	default:
+		wire.Unmarshal([]byte(text), &objects)
+	}
+	var results []Printed
+	for _, object := range objects {
+		r := result{ExitCode: wire.Absent}
+		if !wire.Unmarshal(object, &r) || r.ChunkID == "" || r.ExitCode == wire.Absent {
+			continue
+		}
+		printed := Printed{Tool: "exec_command", Result: Result{Outcome: OfExit(r.ExitCode), ExitCode: new(r.ExitCode), Body: r.Output}}
+		if r.Seconds != nil {
+			printed.DurationMS = milliseconds(*r.Seconds)
+		}
+		results = append(results, printed)
+	}
+	return results
+}
+
+// readHeaders reads shell_command's result, after a label at most, or as strings
+// in JSON. If several, it reads those that start later lines too.
+func readHeaders(text string, several bool) (results []Printed, reduced string) {
+	at := strings.Index(text[:min(len(text), longLabel)], exitLine)
+	if at > 0 && text[at-1] == '"' {
+		for _, quoted := range script.Strings(text[at-1:]) {
+			if startsWithHeader(quoted) {
+				results = append(results, Printed{Result: readHeader(quoted), Tool: "shell_command"})
+			}
+		}
+		return results, bodies(results)
+	}
+	if at < 0 || !startsWithHeader(text[at:]) {
+		return nil, text
+	}
+	for rest := text[at:]; rest != ""; {
+		end := len(rest)
+		if several {
+			end = nextHeader(rest)
+		}
+		results, rest = append(results, Printed{Result: readHeader(rest[:end]), Tool: "shell_command"}), rest[end:]
+	}
+	return results, text[:at] + bodies(results)
+}
+
+// nextHeader returns where the second header in text starts, or its length.
+func nextHeader(text string) int {
+	for at := 0; ; {
+		next := strings.Index(text[at:], "\n"+exitLine)
+		if next < 0 {
+			return len(text)
+		}
+		if at += next + 1; startsWithHeader(text[at:]) {
+			return at
+		}
+	}
+}
+
+func startsWithHeader(text string) bool {
+	first, rest, _ := strings.Cut(text, "\n")
+	var r Result
+	return strings.HasPrefix(first, exitLine) && r.readHeaderLine(strings.TrimSuffix(first, "\r")) && r.ExitCode != nil &&
+		hasPrefix(rest, []string{"Wall time", "Output:", "Total output lines: "})
+}
+
+func bodies(results []Printed) string {
+	texts := make([]string, len(results))
+	for i, result := range results {
+		texts[i] = result.Body
+	}
+	return strings.Join(texts, "\n")
+}

@@ -1,0 +1,99 @@
+// Package patch reads the edits that a patch makes, in the format of Codex's
+// apply_patch or as Codex records them afterwards.
+package patch
+
+import (
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// The lines that frame a patch, and those that name its files.
+const (
+	Begin = "*** Begin Patch"
+	End   = "*** End Patch"
+
+	addFile    = "*** Add File: "
+	updateFile = "*** Update File: "
+	deleteFile = "*** Delete File: "
+	moveTo     = "*** Move to: "
+)
+
+// maxLines bounds the lines remembered of one edit. A file with more is generated.
+const maxLines = 10_000
+
+// Within returns the patches that stand in text, such as a shell command, from
+// the first one's beginning to the last one's end.
+func Within(text string) string {
+	start := strings.Index(text, Begin)
+	if start < 0 {
+		return ""
+	}
+	if end := strings.LastIndex(text, End); end > start {
+		return text[start : end+len(End)]
+	}
+	return text[start:]
+}
+
+// Read returns the edits of a patch, with their paths as it writes them. The
+// patch does not say how many lines a deleted file had.
+func Read(text string) []adapter.Edit {
+	var edits []adapter.Edit
+	var edit *adapter.Edit
+	begin := func(line, heading string, kind adapter.EditKind) {
+		edits = append(edits, newEdit(strings.Clone(strings.TrimSpace(line[len(heading):])), kind))
+		edit = &edits[len(edits)-1]
+	}
+	for line := range strings.Lines(text) {
+		switch {
+		case line[0] != '*':
+			if edit != nil {
+				count(edit, line)
+			}
+		case strings.HasPrefix(line, addFile):
+			begin(line, addFile, adapter.EditAdd)
+		case strings.HasPrefix(line, updateFile):
+			begin(line, updateFile, adapter.EditUpdate)
+		case strings.HasPrefix(line, deleteFile):
+			begin(line, deleteFile, adapter.EditDelete)
+			edit.Removed, edit = nil, nil
+		case strings.HasPrefix(line, moveTo) && edit != nil:
+			edit.Kind, edit.MovedTo = adapter.EditMove, strings.Clone(strings.TrimSpace(line[len(moveTo):]))
+		case strings.HasPrefix(line, End):
+			edit = nil
+		}
+	}
+	return edits
+}
+
+// Files returns the files that edits name, both names of a move included.
+func Files(edits []adapter.Edit) []string {
+	var files []string
+	for _, edit := range edits {
+		if files = append(files, edit.Path); edit.MovedTo != "" {
+			files = append(files, edit.MovedTo)
+		}
+	}
+	return files
+}
+
+func newEdit(path string, kind adapter.EditKind) adapter.Edit {
+	return adapter.Edit{Path: path, Kind: kind, Added: new(int64), Removed: new(int64)}
+}
+
+// count adds one line of a diff to an edit.
+func count(edit *adapter.Edit, line string) {
+	switch line[0] {
+	case '-':
+		*edit.Removed++
+	case '+':
+		countAdded(edit, line[1:])
+	}
+}
+
+func countAdded(edit *adapter.Edit, line string) {
+	*edit.Added++
+	if digest, distinctive := LineDigest(line); distinctive && len(edit.Lines) < maxLines {
+		edit.Lines = append(edit.Lines, digest)
+	}
+}
