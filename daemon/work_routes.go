@@ -2,5 +2,5 @@ package daemon
 
 // workRoutes lists the routes about what sessions did.
 func workRoutes() []endpoint {
-	return []endpoint{bundleRoute}
+	return []endpoint{diskRoute, bundleRoute}
 }

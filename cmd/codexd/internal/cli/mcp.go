@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -70,9 +69,6 @@ func (a *app) printMCPSetup(config daemon.Config) error {
 			Command []string `json:"command"`
 		}{words})
 	}
-	for i, word := range words {
-		words[i] = term.ShellWord(word)
-	}
-	a.out.Printf("%s\n", strings.Join(words, " "))
+	a.out.Printf("%s\n", term.Command(words...))
 	return nil
 }

@@ -1,0 +1,73 @@
+package daemon
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/codexd/codexd/daemon/internal/checkout"
+	"github.com/codexd/codexd/index"
+)
+
+// LocateFile returns the query for a file or folder as a person names it: by an
+// absolute path, by one relative to dir, or by whole trailing parts of a path.
+// An empty dir is the current folder. It asks git about the file's repository.
+func LocateFile(ctx context.Context, dir, name string) *index.FileQuery {
+	if index.IsAbs(name) && !filepath.IsAbs(name) { // it is another system's
+		return &index.FileQuery{Path: name}
+	}
+	q := &index.FileQuery{Path: absolute(dir, name)}
+	resolved := withoutLinks(q.Path)
+	if resolved != q.Path {
+		q.Alias = resolved
+	}
+	root := checkout.Find(resolved)
+
+	// A name that this checkout has means that file, never another project's.
+	_, err := os.Lstat(q.Path)
+	first, _, _ := strings.Cut(filepath.ToSlash(name), "/")
+	if !filepath.IsAbs(name) && first != "." && first != ".." && (err != nil || root == "") {
+		q.Tail = name
+	}
+	if root == "" {
+		return q
+	}
+	if inRepo, _ := filepath.Rel(string(root), resolved); inRepo != "." { // the root is above it, so Rel cannot fail
+		q.InRepo = filepath.ToSlash(inRepo)
+	}
+	var asking sync.WaitGroup
+	asking.Go(func() { q.Remotes = root.Remotes(ctx) })
+	q.Roots = append([]string{string(root)}, root.Worktrees(ctx)...)
+	asking.Wait()
+	for _, remote := range q.Remotes {
+		if filepath.IsAbs(remote) { // this is a clone of a folder
+			q.Roots = append(q.Roots, filepath.Clean(strings.TrimSuffix(remote, string(filepath.Separator)+".git")))
+		}
+	}
+	q.Roots = slices.Compact(q.Roots)
+	return q
+}
+
+func absolute(dir, name string) string {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(dir, name)
+	}
+	if path, err := filepath.Abs(name); err == nil {
+		return path
+	}
+	return name // the current folder is gone
+}
+
+// withoutLinks resolves the links in as much of an absolute path as exists.
+func withoutLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if above := filepath.Dir(path); above != path {
+		return filepath.Join(withoutLinks(above), filepath.Base(path))
+	}
+	return path
+}

@@ -1,0 +1,136 @@
+package index
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A FileQuery names a file or a folder that sessions may have changed, here or
+// in another copy of its repository.
+type FileQuery struct {
+	// Path is absolute, and may be another system's.
+	Path string `json:"path,omitempty"`
+	// Alias is another name of Path, as by way of a link. Codex may record either.
+	Alias string `json:"alias,omitempty"`
+	// Tail is whole trailing parts of a path. It is tried if Path finds nothing.
+	Tail string `json:"tail,omitempty"`
+
+	// The rest is set if Path is in a git checkout. Roots has the top folder of
+	// that checkout, and then those of the repository's other checkouts here.
+	Roots []string `json:"roots,omitempty"`
+	// InRepo is Path from the top folder, with forward slashes.
+	InRepo string `json:"in_repo,omitempty"`
+	// A session worked on the repository if it names one of Remotes, or started at
+	// one of Commits.
+	Remotes []string `json:"remotes,omitempty"`
+	Commits []string `json:"commits,omitempty"`
+}
+
+// A pathMatch says whether a path that a session changed is what a query names.
+type pathMatch int
+
+const (
+	otherFile pathMatch = iota
+	sameFile
+	// sameIfCommitKnown is the same place in a checkout with another remote. It is
+	// the same file if the repository has the commit that the session started at.
+	sameIfCommitKnown
+)
+
+func (q *FileQuery) match(s *Session, file *File, changed string) pathMatch {
+	inRoot := func(root string) bool { return Within(changed, root+"/"+q.InRepo) }
+	switch {
+	case q.Path != "" && Within(changed, q.Path), q.Alias != "" && Within(changed, q.Alias), slices.ContainsFunc(q.Roots, inRoot):
+		return sameFile
+	case q.Path == "" && len(foldersAbove(changed, q.Tail)) > 0:
+		return sameFile
+	case len(q.Roots) == 0:
+		return otherFile
+	}
+	cwd := string(s.Cwd)
+	tops := slices.DeleteFunc(foldersAbove(changed, q.InRepo), func(folder string) bool { return !q.isTop(folder, cwd) })
+	isRemote := func(remote string) bool { return repoKey(remote) == repoKey(string(s.Repo)) }
+	switch {
+	case len(tops) == 0:
+		return otherFile
+	case s.Repo != "" && (slices.ContainsFunc(q.Remotes, isRemote) || slices.ContainsFunc(q.Roots, isRemote)):
+		return sameFile
+	case file.Commit != "" && slices.Contains(q.Commits, file.Commit):
+		return sameFile
+	case file.Commit != "":
+		return sameIfCommitKnown
+	case s.Repo == "" && slices.ContainsFunc(tops, q.hasRepoName): // nothing but its folder's name is known
+		return sameFile
+	}
+	return otherFile
+}
+
+// isTop reports whether a folder can be the top of the checkout that a session
+// ran in. Codex records only cwd, which may be a subfolder, so the query's own
+// checkout is asked which subfolders the repository has.
+func (q *FileQuery) isTop(folder, cwd string) bool {
+	if q.hasRepoName(folder) {
+		return true
+	}
+	if !Within(cwd, folder) {
+		return false
+	}
+	exists := func(parts ...string) bool {
+		_, err := os.Stat(filepath.Join(q.Roots[0], filepath.Join(parts...)))
+		return err == nil
+	}
+	top := pathParts(folder)
+	for i := range top {
+		if q.InRepo != "" && exists(path.Join(top[i:]...), q.InRepo) {
+			return false // folder is such a subfolder, with a file of the same name
+		}
+	}
+	below := pathParts(cwd)
+	return exists(below[min(len(top), len(below)):]...)
+}
+
+func (q *FileQuery) hasRepoName(folder string) bool {
+	return slices.ContainsFunc(slices.Concat(q.Remotes, q.Roots[:1]), func(name string) bool {
+		return strings.EqualFold(path.Base(repoKey(name)), path.Base(folder))
+	})
+}
+
+// beforeMove returns the query for the name that a file had before a move.
+func (q *FileQuery) beforeMove(from, to string) *FileQuery {
+	if tops := foldersAbove(to, q.InRepo); len(q.Roots) > 0 && len(tops) > 0 {
+		if top := tops[len(tops)-1]; Within(from, top) {
+			old, parts := *q, pathParts(from)
+			old.Path, old.Alias, old.InRepo = from, "", path.Join(parts[min(len(pathParts(top)), len(parts)):]...)
+			return &old
+		}
+	}
+	return &FileQuery{Path: from}
+}
+
+// pathParts splits a path of any system into its names, as [PathKey] spells them.
+func pathParts(p string) []string {
+	return strings.FieldsFunc(PathKey(p), func(r rune) bool { return r == '/' || r == '\\' })
+}
+
+// foldersAbove returns each folder in which the relative path rel leads to p, or
+// to a folder that holds p, outermost first.
+func foldersAbove(p, rel string) (folders []string) {
+	place := locate(p)
+	if place.ignoresCase {
+		rel = strings.ToLower(rel)
+	}
+	needle := "/"
+	if rel != "" {
+		needle = path.Clean("/"+strings.ReplaceAll(rel, `\`, "/")) + "/"
+	}
+	whole := "/" + strings.ReplaceAll(place.path, `\`, "/") + "/"
+	for at := range len(whole) {
+		if strings.HasPrefix(whole[at:], needle) {
+			folders = append(folders, whole[min(1, at):at])
+		}
+	}
+	return folders
+}
