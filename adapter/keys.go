@@ -49,6 +49,7 @@ const (
 	AttrActor         = "tangle.actor"
 	AttrPromptForm    = "codexd.prompt.form"
 	AttrSkill         = "codexd.prompt.skill"
+	AttrQuestion      = "codexd.prompt.question"
 	AttrPhase         = "codexd.message.phase"
 	AttrRolledBack    = "codexd.rolled_back"
 	AttrTurnID        = "codexd.turn.id"
@@ -63,6 +64,7 @@ const (
 	AttrCompletionTokens = "llm.token_count.completion"
 	AttrCachedTokens     = "llm.token_count.prompt_details.cache_read"
 	AttrReasoningTokens  = "llm.token_count.completion_details.reasoning"
+	AttrServiceTier      = "codexd.service_tier"
 	AttrContextWindow    = "codexd.context_window"
 )
 

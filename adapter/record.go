@@ -194,6 +194,7 @@ func (s Span) describe(a *Attributes) {
 		a.set(AttrActor, string(s.Prompt.Actor))
 		a.text(AttrPromptForm, string(s.Prompt.Form))
 		a.text(AttrSkill, s.Prompt.Skill)
+		a.text(AttrQuestion, s.Prompt.Question)
 	case TypeReply:
 		a.set(AttrContent, s.Text)
 		a.text(AttrPhase, s.Phase)
@@ -205,6 +206,7 @@ func (s Span) describe(a *Attributes) {
 			a.count(AttrCachedTokens, u.Cached)
 			a.count(AttrReasoningTokens, u.Reasoning)
 		}
+		a.text(AttrServiceTier, s.Response.Tier)
 		if s.Response.ContextWindow > 0 {
 			a.set(AttrContextWindow, s.Response.ContextWindow)
 		}

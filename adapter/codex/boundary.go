@@ -1,14 +1,9 @@
 package codex
 
 import (
-	"fmt"
-
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
 )
-
-// firstDatedMinor is the earliest release known to give every turn a UUIDv7.
-const firstDatedMinor = 118
 
 // boundaryState finds where a fork's copied history ends and its own work
 // starts. Only structure is used: line times are those of the copying.
@@ -40,7 +35,7 @@ func (c *Converter) isOwn() bool { return !c.state.Boundary.Copying }
 func (c *Converter) seekBoundary() {
 	b, r := &c.state.Boundary, c.record
 	p := &r.Payload
-	starts := r.Type == "event_msg" && (p.Type == "task_started" || p.Type == "turn_started")
+	starts := isTurnStart(r)
 	namesThread := starts && p.TurnID == c.summary.Thread
 	if !b.Copying {
 		if namesThread && c.summary.Child && b.Given == 0 && b.Crossed == 0 {
@@ -98,9 +93,7 @@ func (c *Converter) noteUndated() {
 	if b.Given > 0 || b.Ordinal > 0 && !b.Migrated {
 		return
 	}
-	var major, minor int
-	_, _ = fmt.Sscanf(c.summary.CLIVersion, "%d.%d", &major, &minor) // no version counts as an old one
-	dated := idTime(b.TurnID) != 0 || major > 0 || minor >= firstDatedMinor
+	dated := idTime(b.TurnID) != 0 || c.summary.release() >= firstDatedTurns
 	if idTime(c.summary.Thread) == 0 || !dated {
 		c.summary.BoundaryUnknown = true
 	}

@@ -16,6 +16,7 @@ func (c *Converter) readCompaction(p *wire.Payload) {
 		c.change(reply).Inherited = adapter.FromCompaction // it was the summary, not an answer
 	}
 	c.state.Reply, c.state.Prompts.Heard, c.state.Turns.Caused = nil, nil, true
+	c.state.Turns.Replied = !c.state.Turns.Asked // a summary answers no prompt, and needs no reply itself
 
 	detail := &adapter.Compaction{WindowNumber: wire.Count(p.WindowNumber), Own: c.isOwn()}
 	if id := wire.Text(p.WindowID); !strings.HasPrefix(id, "{") {
@@ -46,19 +47,33 @@ func (c *Converter) readRetained(message wire.Message) {
 	if certainty == speech.Injected || slices.Contains(s.Disowned, textID(raw)) {
 		return
 	}
-	text, actor := speech.Unwrap(raw)
-	id, typed := textID(text), typedAt(message.Passthrough)
-	if actor == adapter.ActorInjected || text == "" || slices.Contains(s.Carried, id) {
+	text1, actor1 := speech.UnwrapVersion1(raw)
+	id := textID(text1)
+	inVersion1 := actor1 != adapter.ActorInjected && text1 != "" && !slices.Contains(s.Carried, id)
+	if inVersion1 {
+		s.Carried = remember(s.Carried, id, maxRemembered)
+	}
+	turn := message.Passthrough.TurnID
+	input, isNew := c.readInput(raw, isImportedTurn(turn) || turn == "" && c.summary.Imported), inVersion1
+	if input.Text != text1 {
+		id = textID(input.Text)
+		if isNew = !slices.Contains(s.Reworded, id); isNew {
+			s.Reworded = remember(s.Reworded, id, maxRemembered)
+		}
+	}
+	if !isNew || input.Actor == adapter.ActorInjected || input.Text == "" {
+		if inVersion1 {
+			c.skipID()
+		}
 		return
 	}
+	typed := c.notFuture(typedAt(message.Passthrough))
 	if slices.Contains(s.Briefs, id) || c.state.Boundary.copiedActor(typed) == adapter.ActorAgent || c.isOwnBrief(typed) {
-		actor = adapter.ActorAgent
+		input.Actor = adapter.ActorAgent
 	}
-	s.Carried = remember(s.Carried, id, maxRemembered)
-	c.add(adapter.Span{
-		Type: adapter.TypePrompt, Inherited: adapter.FromCompaction, Start: typed,
-		Prompt: &adapter.Prompt{Actor: actor}, Text: c.storedText(text, actor),
-	})
+	span := adapter.Span{Type: adapter.TypePrompt, Inherited: adapter.FromCompaction, Start: typed}
+	span.Prompt, span.Text = c.storedPrompt(input)
+	c.addAs(inVersion1, span)
 }
 
 // isOwnBrief reports whether a retained prompt that the file has not shown

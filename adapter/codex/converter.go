@@ -57,6 +57,9 @@ type Converter struct {
 	// thorough turns off the shortcuts, for a test that they change nothing.
 	thorough bool
 
+	// latestPossible is the latest time that a line can truly bear.
+	latestPossible adapter.Instant
+
 	// The line at hand.
 	record *wire.Record // borrowed for the length of a Convert
 	line   int
@@ -89,6 +92,10 @@ type state struct {
 	Calls        callState     `json:"calls"`
 	Tokens       tokenState    `json:"tokens"`
 	Limits       limitState    `json:"limits"`
+	Questions    questionState `json:"questions"`
+	// NewerWriter is true once a line shows that a release that records its errors
+	// writes the file. The header names only the release that began it.
+	NewerWriter bool `json:"newer_writer,omitempty"`
 	// Children are the lifecycle spans of the latest subagents.
 	Children []*adapter.Span `json:"children,omitempty"`
 	// Reply is the last reply, while it may yet prove to be a summary.
@@ -141,7 +148,7 @@ func (c *Converter) Convert(source Source) iter.Seq2[*Batch, error] {
 		record := records.Get().(*wire.Record)
 		defer records.Put(record)
 		for again := true; again; again = c.rewind {
-			c.rewind, c.record = false, record
+			c.rewind, c.record, c.latestPossible = false, record, latestPossible()
 			stream, err := source.From(c.state.Cursor.Offset)
 			switch {
 			case err != nil:

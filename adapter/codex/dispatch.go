@@ -59,8 +59,7 @@ func (c *Converter) readRecord() {
 		c.readHeader(p)
 		return
 	}
-	c.now = cmp.Or(parseTime(r.Timestamp), c.now, c.state.Turns.Latest, c.summary.Created)
-	c.state.Turns.Latest = c.now
+	c.setTime(r)
 	if !c.state.Boundary.HeaderSeen { // the header is lost, and the file's name must do
 		c.summary.Thread, c.summary.Created = cmp.Or(c.summary.Thread, c.name.Thread), cmp.Or(c.summary.Created, c.now)
 	}
@@ -102,8 +101,10 @@ func (c *Converter) readItem(p *wire.Payload) {
 		c.modelSpoke()
 	case "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call", "image_generation_call":
 		c.readCall(p)
+		c.noteQuestions(p)
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output", "tool_search_output":
 		c.readOutput(p)
+		c.readAnswers(p)
 	case "compaction", "compaction_summary", "context_compaction", "additional_tools", "configuration_update", "ghost_snapshot":
 	default:
 		c.unknown("response_item/" + p.Type)
@@ -121,12 +122,13 @@ func (c *Converter) readEvent(p *wire.Payload) {
 	case "task_complete", "turn_complete", "turn_aborted":
 		c.endTurn(p)
 	case "error":
-		c.noteFailure(wire.String(p.Message), p.ErrorInfo)
+		c.noteFailure(wire.String(p.Message), wire.Variant(p.ErrorInfo))
 	case "user_message":
 		c.readPromptEvent(wire.String(p.Message), legacyEvent)
 	case "thread_rolled_back":
 		c.rollBack(p.NumTurns)
 	case "thread_settings_applied":
+		c.state.NewerWriter = c.state.NewerWriter || p.ThreadID != ""
 		c.readThreadSettings(&p.Settings)
 	case "thread_goal_updated":
 		c.readGoal(p.Goal.Objective)
@@ -148,7 +150,9 @@ func (c *Converter) readEvent(p *wire.Payload) {
 		c.readActivity(p.EventID, &p.Work)
 	case "collab_agent_spawn_end":
 		c.spawned(p.NewThreadID, p.CallID, "codex.collab_agent_spawn_end")
-	case "agent_message", "agent_reasoning", "agent_reasoning_raw_content", "context_compacted", "web_search_end",
+	case "agent_message":
+		c.readReplyEvent(p.Message, &p.Work)
+	case "agent_reasoning", "agent_reasoning_raw_content", "context_compacted", "web_search_end",
 		"image_generation_end", "view_image_tool_call", "raw_response_completed", "undo_completed", "guardian_assessment",
 		"collab_agent_interaction_end", "collab_waiting_end", "collab_close_end", "collab_resume_end": // each repeats another record
 	default:
@@ -157,7 +161,7 @@ func (c *Converter) readEvent(p *wire.Payload) {
 }
 
 func (c *Converter) readCompleted(p *wire.Payload) {
-	item, ended := &p.Item, plausible(p.CompletedAtMS)
+	item, ended := &p.Item, c.notFuture(plausible(p.CompletedAtMS))
 	if c.state.Turns.Reviewing && p.ThreadID != "" && p.ThreadID != c.summary.Thread && c.isOwn() {
 		return // the reviewer's, echoed
 	}
@@ -181,7 +185,11 @@ func (c *Converter) readCompleted(p *wire.Payload) {
 		c.enterReview(item.ReviewHint)
 	case "ExitedReviewMode":
 		c.exitReview()
-	case "AgentMessage", "Reasoning", "Plan", "WebSearch", "ImageGeneration", "Extension", "ContextCompaction",
+	case "AgentMessage":
+		c.readReplyEvent(item.Content, &item.Work)
+	case "Plan":
+		c.notePlan(wire.String(item.Text))
+	case "Reasoning", "WebSearch", "ImageGeneration", "Extension", "ContextCompaction",
 		"HookPrompt", "ImageView", "FunctionCallOutput", "Sleep": // each repeats another record
 	default:
 		c.unknown("item_completed/" + item.Type)

@@ -11,15 +11,6 @@ import (
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
 )
 
-// How many bytes of each kind of text are stored.
-const (
-	humanLimit    = 1 << 20
-	replyLimit    = 64 << 10
-	briefLimit    = 16 << 10
-	commandLimit  = 1 << 10
-	injectedLimit = 120
-)
-
 const (
 	maxHeard      = 8
 	maxRemembered = 1024
@@ -41,11 +32,13 @@ type promptState struct {
 	HasEvents bool     `json:"has_events,omitempty"` // this file's writer records prompt events
 	// Asks are the prompts still in the conversation, for a rollback to count.
 	Asks []ask `json:"asks,omitempty"`
-	// What a compaction may repeat: texts already stored as inherited, and
-	// texts that look like a person's and were not.
+	// The texts that a compaction may repeat. Carried are those already stored as
+	// inherited, as version 1 of the converter unwrapped them. Reworded are the
+	// same as they are unwrapped now, where that differs.
 	Carried  []uint64 `json:"carried,omitempty"`
-	Briefs   []uint64 `json:"briefs,omitempty"`
-	Disowned []uint64 `json:"disowned,omitempty"`
+	Reworded []uint64 `json:"reworded,omitempty"`
+	Briefs   []uint64 `json:"briefs,omitempty"`   // from another agent
+	Disowned []uint64 `json:"disowned,omitempty"` // they look like a person's, and had no prompt event
 	Goal     uint64   `json:"goal,omitempty"`
 }
 
@@ -55,6 +48,9 @@ type heard struct {
 	Forms     form             `json:"forms"`
 	Certainty speech.Certainty `json:"certainty"`
 	Doubted   string           `json:"doubted,omitempty"` // its text, while taken for injected
+	// Version1 stands for its text as version 1 of the converter unwrapped it,
+	// while that version took it for submitted. Later span ids depend on it.
+	Version1 uint64 `json:"version1,omitempty"`
 }
 
 func (h *heard) hasEvent() bool { return h.Forms&^responseItem != 0 }
@@ -75,6 +71,7 @@ func (c *Converter) readUserMessage(p *wire.Payload) {
 	case certainty == speech.Injected:
 		c.summary.Cwd = cmp.Or(c.summary.Cwd, strings.Clone(speech.Folder(text)))
 		c.summary.Imported = c.summary.Imported || strings.Contains(text, speech.ImportMarker)
+		c.state.Turns.Asked = c.state.Turns.Asked || speech.ContinuesGoal(text)
 		h.Span = c.addInjected(speech.Describe(text))
 	case certainty == speech.Tagged && s.HasEvents, certainty < speech.Submitted && c.state.Turns.Prompted:
 		h.Span, h.Doubted = c.addInjected(adapter.Prompt{Actor: adapter.ActorInjected}, text), text
@@ -103,13 +100,13 @@ func (c *Converter) readPromptEvent(text string, as form) {
 		h = &heard{}
 		s.Heard = remember(s.Heard, h, maxHeard)
 	}
-	if h.Match != match || h.Span == nil || !adapter.IsAsk(*h.Span) {
+	if h.Match != match || h.Version1 == 0 {
 		c.submit(h, text, 0)
 	}
 	h.Match, h.Forms, s.HasEvents = match, h.Forms|as, true
 	c.state.Turns.Prompted = c.state.Turns.Bounded
 	for _, other := range s.Heard {
-		if !other.hasEvent() && other.Certainty < speech.Submitted && other.Span != nil && adapter.IsAsk(*other.Span) {
+		if !other.hasEvent() && other.Certainty < speech.Submitted && other.Version1 != 0 {
 			c.disown(other)
 		}
 	}
@@ -135,30 +132,31 @@ func (c *Converter) vouchForPrompt() {
 
 // submit records h as submitted input, in a new span or the one it has.
 func (c *Converter) submit(h *heard, raw string, typed adapter.Instant) {
-	s, b := &c.state.Prompts, &c.state.Boundary
-	text, actor := speech.Unwrap(raw)
-	span := adapter.Span{Type: adapter.TypePrompt}
+	s, input := &c.state.Prompts, c.readInput(raw, c.state.Turns.Imported)
+	text1, actor1 := speech.UnwrapVersion1(raw)
+	if h.Version1 = 0; actor1 != adapter.ActorInjected {
+		h.Version1 = textID(text1)
+	}
 	if c.isOwn() {
 		c.openTurnForPrompt()
-		if c.summary.Child && actor == adapter.ActorHuman {
-			actor = adapter.ActorAgent
-		}
 	} else {
 		c.noteUndated()
-		span.Inherited, span.TurnID, span.Start = adapter.FromPrefix, b.TurnID, cmp.Or(typed, idTime(b.TurnID))
-		if actor == adapter.ActorHuman && (b.ByAgent || b.copiedActor(span.Start) == adapter.ActorAgent) {
-			actor = adapter.ActorAgent
+		s.Carried = remember(s.Carried, textID(text1), maxRemembered)
+		if input.Text != text1 {
+			s.Reworded = remember(s.Reworded, textID(input.Text), maxRemembered)
 		}
-		s.Carried = remember(s.Carried, textID(text), maxRemembered)
 	}
-	if actor == adapter.ActorAgent {
-		s.Briefs = remember(s.Briefs, textID(text), maxRemembered)
+	span := c.promptSpan(input, typed)
+	if span.Prompt.Actor == adapter.ActorAgent {
+		s.Briefs = remember(s.Briefs, textID(input.Text), maxRemembered)
+	}
+	if c.isOwn() && adapter.IsAsk(span) {
+		c.setOpenQuestion("")
 	}
 	if h.Doubted != "" {
 		doubted := textID(h.Doubted)
 		s.Disowned, h.Doubted = slices.DeleteFunc(s.Disowned, func(id uint64) bool { return id == doubted }), ""
 	}
-	span.Prompt, span.Text = &adapter.Prompt{Actor: actor}, c.storedText(text, actor)
 	if h.Span == nil {
 		h.Span = c.add(span)
 	} else {
@@ -171,74 +169,8 @@ func (c *Converter) submit(h *heard, raw string, typed adapter.Instant) {
 // disown takes back a message that had no event where its neighbour had one.
 func (c *Converter) disown(h *heard) {
 	s, span := &c.state.Prompts, c.change(h.Span)
-	h.Doubted = span.Text
-	s.Disowned = remember(s.Disowned, textID(span.Text), maxRemembered)
+	s.Disowned = remember(s.Disowned, h.Version1, maxRemembered)
+	h.Doubted, h.Version1 = span.Text, 0
 	span.Prompt, span.Text = &adapter.Prompt{Actor: adapter.ActorInjected}, excerpt.Ends(span.Text, injectedLimit)
 	s.Asks = slices.DeleteFunc(s.Asks, func(a ask) bool { return a.Step == span.Step })
-}
-
-func (c *Converter) storedText(text string, actor adapter.Actor) string {
-	switch {
-	case actor == adapter.ActorHuman:
-		return excerpt.Head(excerpt.WithoutImages(text), humanLimit)
-	case actor == adapter.ActorInjected, c.summary.Source == "guardian": // which quotes its parent's transcript
-		return excerpt.Ends(text, injectedLimit)
-	}
-	return excerpt.Ends(text, briefLimit)
-}
-
-// addInjected stores injected text, unless it is an ancestor's.
-func (c *Converter) addInjected(prompt adapter.Prompt, text string) *adapter.Span {
-	if !c.isOwn() {
-		return nil
-	}
-	limit := injectedLimit
-	if prompt.Form != "" && prompt.Form != adapter.FormSkill {
-		limit = briefLimit
-	}
-	c.state.Turns.Caused = c.state.Turns.Caused || prompt.Form != ""
-	return c.add(adapter.Span{Type: adapter.TypePrompt, Prompt: &prompt, Text: excerpt.Ends(text, limit)})
-}
-
-// readAgentMessage reads a message between agents. One from above is a brief;
-// one from below is news.
-func (c *Converter) readAgentMessage(p *wire.Payload) {
-	body, final := speech.AgentMessage(wire.Join(wire.Parts(p.Content), ""))
-	fromBelow := strings.HasPrefix(p.Author, c.agentPath()+"/")
-	span := adapter.Span{Type: adapter.TypePrompt, Prompt: &adapter.Prompt{Actor: adapter.ActorAgent}, Text: excerpt.Ends(body, briefLimit)}
-	c.state.Turns.Caused, c.state.Prompts.Heard = true, nil
-	switch {
-	case final || fromBelow:
-		c.addInjected(adapter.Prompt{Actor: adapter.ActorInjected}, body)
-	case c.isOwn():
-		c.openTurnForPrompt()
-		c.add(span)
-	case body != "": // a brief can be all ciphertext
-		span.Inherited, span.Start = adapter.FromPrefix, typedAt(p.Passthrough)
-		c.add(span)
-	}
-	c.noteAsk(c.state.Steps)
-}
-
-func (c *Converter) readGoal(objective string) {
-	if id := textID(objective); objective != "" && id != c.state.Prompts.Goal {
-		c.state.Prompts.Goal = id
-		c.addInjected(adapter.Prompt{Actor: adapter.ActorInjected, Form: adapter.FormGoal}, objective)
-	}
-}
-
-func (c *Converter) readReply(p *wire.Payload) {
-	if c.modelSpoke(); !c.isOwn() {
-		return
-	}
-	if text := wire.Join(wire.Parts(p.Content), "\n"); text != "" {
-		c.summary.Imported = c.summary.Imported || strings.HasPrefix(text, speech.ImportMarker)
-		text = excerpt.Head(excerpt.WithoutImages(text), replyLimit)
-		c.state.Reply = c.add(adapter.Span{Type: adapter.TypeReply, Text: text, Phase: p.Phase})
-	}
-}
-
-// typedAt returns when a message was first written, which copies keep.
-func typedAt(p wire.Passthrough) adapter.Instant {
-	return cmp.Or(plausible(int64(p.CreateTime*1000)), idTime(p.TurnID))
 }

@@ -92,7 +92,7 @@ func TestHumanTextIsWholeUpToAMebibyte(t *testing.T) {
 	whole := strings.Repeat("é", humanLimit/2)
 	f := legacy(v7(0, 1), "").turn(whole).turn(whole + "!").turn("see data:image/png;base64," + strings.Repeat("Ab3/", 100) + " here")
 	got := asks(f.read(t).Own())
-	equal(t, "as stored", []bool{got[0] == "human "+whole, got[1] == "human "+whole+excerpt.Mark}, []bool{true, true})
+	equal(t, "as stored", []bool{got[0] == "human "+whole, got[1] == "human "+whole[:humanLimit/2]+excerpt.Mark+whole[humanLimit/2+2:]+"!"}, []bool{true, true})
 	equal(t, "with an image", got[2], "human see data:image/png;base64,"+excerpt.Mark+" here")
 }
 

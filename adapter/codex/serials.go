@@ -37,6 +37,14 @@ func (c *Converter) addExtra(span adapter.Span) *adapter.Span {
 	return c.appendSpan(span, -(int64(c.line)*maxExtrasPerLine + int64(s.Extras)))
 }
 
+// addAs is add if version 1 made the span, and otherwise addExtra.
+func (c *Converter) addAs(inVersion1 bool, span adapter.Span) *adapter.Span {
+	if inVersion1 {
+		return c.add(span)
+	}
+	return c.addExtra(span)
+}
+
 // setParent makes span a call made by script.
 func setParent(span, script *adapter.Span) {
 	span.Parent, span.ParentSerial = script.Step, script.Serial

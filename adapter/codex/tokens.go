@@ -3,32 +3,35 @@ package codex
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
 )
 
 const (
-	maxSnapshots = 64
-	maxResponses = 16
+	maxResponses    = 16
+	maxIdleCounters = 16
 )
 
-// tokenState books each response once, though Codex reports it in up to two
-// kinds of record, and repeats one of them freely.
 type tokenState struct {
-	Window int64 `json:"window,omitempty"`
-	// Seen holds the recent values of the counter. A return to one adds nothing.
-	Seen      []uint32 `json:"seen,omitempty"`
+	Window    int64    `json:"window,omitempty"`
 	Responses []uint32 `json:"responses,omitempty"` // recent response ids
-	// Total and Last are the previous snapshot's.
-	Total wire.Usage `json:"total"`
-	Last  wire.Usage `json:"last"`
-	// Recorded is true if a usage record has come since the counter last moved.
-	// Counted is true if instead the counter booked its last move itself.
-	Recorded bool `json:"recorded,omitempty"`
-	Counted  bool `json:"counted,omitempty"`
-	Answered bool `json:"answered,omitempty"` // the model has spoken in this file's own part
+	Answered  bool     `json:"answered,omitempty"`  // the model has spoken in this file's own part
+	Meter     meter    `json:"meter"`
+	// Idle holds the last values of counters that another has taken over from, as
+	// when two processes write one file. They can come back at any time.
+	Idle []uint32 `json:"idle,omitempty"`
+	// Version1 is a meter that is also given the snapshots that Meter is spared.
+	// Its responses are those that used up span ids in version 1 of the
+	// converter. It is nil until the two differ.
+	Version1 *meter `json:"version1,omitempty"`
+}
+
+func (t *tokenState) startTurn(window int64) {
+	t.Window, t.Meter.Recorded = max(0, window), false
+	if t.Version1 != nil {
+		t.Version1.Recorded = false
+	}
 }
 
 func (c *Converter) readUsageRecord(p *wire.Payload) {
@@ -40,13 +43,13 @@ func (c *Converter) readUsageRecord(p *wire.Payload) {
 	if p.ResponseID != "" && slices.Contains(t.Responses, id) {
 		return
 	}
-	t.Responses = remember(t.Responses, id, maxResponses)
-	if t.Counted && usage.Input == t.Last.Input && usage.Output == t.Last.Output {
-		t.Counted = false
-		return
+	t.Responses, c.state.NewerWriter = remember(t.Responses, id, maxResponses), true
+	isNew := t.Meter.record(usage)
+	inVersion1 := isNew
+	if t.Version1 != nil {
+		inVersion1 = t.Version1.record(usage)
 	}
-	t.Recorded, t.Counted = true, false
-	c.addResponse(usage, p.Model)
+	c.addResponse(usage, p.Model, isNew, inVersion1)
 }
 
 func (c *Converter) readCounter(p *wire.Payload) {
@@ -59,6 +62,41 @@ func (c *Converter) readCounter(p *wire.Payload) {
 	if total.Total < 0 {
 		return
 	}
+	echoed := c.state.Turns.Reviewing && !c.state.Turns.ReviewOver && c.summary.release() > lastInlineReview
+	if !echoed { // the reviewer's own file has the same snapshot
+		c.setCounter(total)
+	}
+
+	s := snapshot{total: total, last: last, value: counterValue(total.Total, total.Input), own: c.isOwn()}
+	s.mayBeParents = !t.Answered && (c.summary.Base != "" || c.summary.ForkedFrom() != "" && total.Total != last.Total)
+	var spent *adapter.Usage
+	switch {
+	case !echoed && !slices.Contains(t.Idle, s.value):
+		t.noteIdle(s)
+		spent = t.Meter.advance(s)
+	case t.Version1 == nil && !slices.Contains(t.Meter.Seen, s.value):
+		t.Version1 = new(t.Meter)
+		t.Version1.Seen = slices.Clone(t.Meter.Seen)
+	}
+	inVersion1 := spent != nil
+	if t.Version1 != nil {
+		inVersion1 = t.Version1.advance(s) != nil
+	}
+	c.addResponse(spent, "", spent != nil, inVersion1)
+}
+
+// noteIdle remembers the counter at hand if s is not its next value.
+func (t *tokenState) noteIdle(s snapshot) {
+	m := &t.Meter
+	if len(m.Seen) == 0 || s.total.Total-s.last.Total == m.Total.Total || slices.Contains(m.Seen, s.value) {
+		return
+	}
+	resumed := counterValue(s.total.Total-s.last.Total, s.total.Input-s.last.Input)
+	t.Idle = slices.DeleteFunc(t.Idle, func(value uint32) bool { return value == resumed })
+	t.Idle = remember(t.Idle, m.Seen[len(m.Seen)-1], maxIdleCounters)
+}
+
+func (c *Converter) setCounter(total wire.Usage) {
 	c.summary.Counter = &adapter.Snapshot{
 		Total: total.Total, Input: wire.Count(total.Input), Output: wire.Count(total.Output),
 		Cached: wire.Count(total.Cached), Reasoning: wire.Count(total.Reasoning), At: c.now,
@@ -66,57 +104,20 @@ func (c *Converter) readCounter(p *wire.Payload) {
 	if open := c.state.Turns.Open; open != nil {
 		open.Turn.Counter = c.summary.Counter
 	}
+}
 
-	value := digest(strconv.FormatInt(total.Total, 36), strconv.FormatInt(max(0, total.Input), 36))
-	if slices.Contains(t.Seen, value) {
+// addResponse stores a response if it is new, and uses up an id if version 1 of
+// the converter took it for new.
+func (c *Converter) addResponse(usage *adapter.Usage, model string, isNew, inVersion1 bool) {
+	c.state.Turns.Billed = c.state.Turns.Billed || inVersion1
+	if !isNew {
+		if inVersion1 {
+			c.skipID()
+		}
 		return
 	}
-	spent := c.spentSince(total, last)
-	t.Seen, t.Total, t.Last = remember(t.Seen, value, maxSnapshots), total, last
-	t.Counted, t.Recorded = spent != nil && c.isOwn() && !t.Recorded, false
-	if t.Counted {
-		c.addResponse(spent, "")
-	}
-}
-
-// spentSince returns the usage that moved the counter to total, if any.
-func (c *Converter) spentSince(total, last wire.Usage) *adapter.Usage {
-	t := &c.state.Tokens
-	inherits := c.summary.Base != "" || c.summary.ForkedFrom() != ""
-	switch {
-	case len(t.Seen) == 0 && inherits && !t.Answered && (c.summary.Base != "" || total.Total != last.Total):
-		return nil // the parent's snapshot, repeated
-	case len(t.Seen) > 0 && last == t.Last && total.Input >= t.Total.Input && total.Output >= t.Total.Output && t.Total.Input >= 0:
-		// A response that was cut off moves the counter and leaves last as it was.
-		last = wire.Usage{
-			Input: total.Input - t.Total.Input, Output: total.Output - t.Total.Output,
-			Cached: growth(t.Total.Cached, total.Cached), Reasoning: growth(t.Total.Reasoning, total.Reasoning),
-		}
-	}
-	if usage := usageOf(last); usage != nil && usage.Total() > 0 { // an estimate of the context has no parts
-		return usage
-	}
-	return nil
-}
-
-func growth(from, to int64) int64 {
-	if from < 0 || to < 0 {
-		return wire.Absent
-	}
-	return to - from
-}
-
-func usageOf(u wire.Usage) *adapter.Usage {
-	if u.Input < 0 && u.Output < 0 {
-		return nil
-	}
-	return &adapter.Usage{Input: max(0, u.Input), Output: max(0, u.Output), Cached: wire.Count(u.Cached), Reasoning: wire.Count(u.Reasoning)}
-}
-
-func (c *Converter) addResponse(usage *adapter.Usage, model string) {
 	c.extendTurn()
-	c.state.Turns.Billed = true
-	c.add(adapter.Span{
+	c.addAs(inVersion1, adapter.Span{
 		Type: adapter.TypeResponse, Model: cmp.Or(model, c.state.Model),
 		Response: &adapter.Response{Usage: usage, ContextWindow: c.state.Tokens.Window, Tier: c.state.Settings.Tier, Limits: c.takeChangedLimits()},
 	})

@@ -5,11 +5,8 @@ import (
 	"strconv"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
 )
-
-const errorLimit = 400
 
 type turnState struct {
 	Open   *adapter.Span   `json:"open,omitempty"`
@@ -24,6 +21,13 @@ type turnState struct {
 	Caused     bool `json:"caused,omitempty"`      // something that we know set it off
 	Worked     bool `json:"worked,omitempty"`      // the model has spoken
 	HasContext bool `json:"has_context,omitempty"` // its turn_context has come
+	Asked      bool `json:"asked,omitempty"`       // a prompt was sent to the model
+	Replied    bool `json:"replied,omitempty"`     // the model's last item was an answer
+	Reviewed   bool `json:"reviewed,omitempty"`    // it ran /review
+
+	// Imported is true for a turn from another agent's history. ImportedAt is when it began there.
+	Imported   bool            `json:"imported,omitempty"`
+	ImportedAt adapter.Instant `json:"imported_at,omitempty"`
 
 	// Responding is true while the model's items follow one another. Unbilled
 	// counts such runs, for a turn whose provider reports no usage.
@@ -34,6 +38,13 @@ type turnState struct {
 	// During /review, the reviewer's turn is echoed into its parent's file.
 	Reviewing   bool `json:"reviewing,omitempty"`
 	ReviewBegun bool `json:"review_begun,omitempty"`
+	// ReviewOver is true if the parent's own model has spoken since, so that the
+	// review must have ended without a record.
+	ReviewOver bool `json:"review_over,omitempty"`
+}
+
+func isTurnStart(r *wire.Record) bool {
+	return r.Type == "event_msg" && (r.Payload.Type == "task_started" || r.Payload.Type == "turn_started")
 }
 
 func (c *Converter) startTurn(p *wire.Payload) {
@@ -42,10 +53,12 @@ func (c *Converter) startTurn(p *wire.Payload) {
 		t.ReviewBegun = true
 		return
 	}
-	c.state.Tokens.Window, c.state.Tokens.Recorded = max(0, p.ContextWindow), false
+	c.state.Tokens.startTurn(p.ContextWindow)
+	c.state.NewerWriter = c.state.NewerWriter || p.RootTurnID != ""
+	defer c.noteImport(p)
 	if open := t.Open; open != nil && !t.Bounded && !t.Worked { // its prompt was written first
 		turn := c.change(open).Turn
-		turn.Outcome = adapter.OutcomeRunning
+		turn.Outcome, turn.Unmarked = adapter.OutcomeRunning, false
 		t.Explicit, t.Bounded = true, true
 		return
 	}
@@ -59,6 +72,12 @@ func (c *Converter) startTurn(p *wire.Payload) {
 	}
 }
 
+func (c *Converter) noteImport(start *wire.Payload) {
+	t := &c.state.Turns
+	t.Imported, t.ImportedAt = isImportedTurn(start.TurnID), c.importTime(start)
+	c.summary.Imported = c.summary.Imported || t.Imported && c.isOwn()
+}
+
 func (c *Converter) openTurnForPrompt() {
 	t := &c.state.Turns
 	if t.Open == nil || !t.Bounded && t.Worked {
@@ -67,7 +86,7 @@ func (c *Converter) openTurnForPrompt() {
 		c.state.Prompts.Heard = heard
 		c.addTurn("", adapter.OutcomeUnknown)
 	}
-	t.Caused, t.Responding, c.state.Reply = true, false, nil
+	t.Caused, t.Asked, t.Responding, t.Replied, c.state.Reply = true, true, false, false, nil
 	c.extendTurn()
 }
 
@@ -75,7 +94,7 @@ func (c *Converter) addTurn(id string, outcome adapter.Outcome) {
 	id = cmp.Or(id, "turn-"+strconv.Itoa(c.state.Serials.Count+1))
 	c.state.Turns.Open = c.add(adapter.Span{
 		Type: adapter.TypeTurn, TurnID: id, End: c.now,
-		Turn: &adapter.Turn{Outcome: outcome, Counter: c.summary.Counter},
+		Turn: &adapter.Turn{Outcome: outcome, Unmarked: outcome == adapter.OutcomeUnknown, Question: c.state.Questions.Async, Counter: c.summary.Counter},
 	})
 	c.copySettings(c.state.Turns.Open.Turn)
 }
@@ -91,48 +110,18 @@ func (c *Converter) extendTurn() {
 func (c *Converter) modelSpoke() {
 	t := &c.state.Turns
 	c.state.Prompts.Heard, c.state.Reply = nil, nil
+	t.Replied, t.ReviewOver = false, t.Reviewing
 	if !c.isOwn() {
 		return
 	}
 	c.extendTurn()
 	t.Worked, c.state.Tokens.Answered = true, true
 	if !t.Responding && c.summary.Untimed {
-		c.addResponse(nil, "")
+		c.addResponse(nil, "", true, true)
 	} else if !t.Responding {
 		t.Unbilled++
 	}
 	t.Responding = true
-}
-
-func (c *Converter) noteFailure(message string, info wire.Raw) {
-	if open := c.state.Turns.Open; open != nil {
-		turn := c.change(open).Turn
-		turn.Error, turn.ErrorKind = cmp.Or(excerpt.Head(message, errorLimit), "the turn failed"), wire.Variant(info)
-	}
-}
-
-func (c *Converter) endTurn(p *wire.Payload) {
-	t, outcome := &c.state.Turns, adapter.OutcomeOK
-	switch {
-	case p.Type == "turn_aborted":
-		outcome, t.Reviewing = adapter.OutcomeAborted, false
-	case wire.IsSet(p.Error):
-		var failure struct {
-			Message string   `json:"message"`
-			Info    wire.Raw `json:"codex_error_info"`
-		}
-		wire.Unmarshal(p.Error, &failure)
-		c.noteFailure(cmp.Or(failure.Message, wire.String(p.Error)), failure.Info)
-	}
-	switch {
-	case t.Open == nil:
-	case t.Open.Turn.Error != "":
-		outcome = adapter.OutcomeFailed
-	case outcome == adapter.OutcomeOK && !t.Responding && !t.Reviewing && c.state.Reply == nil && t.Prompted:
-		outcome = adapter.OutcomeUnknown // no answer came, and older releases do not say why
-	}
-	c.extendTurn()
-	c.closeTurn(outcome)
 }
 
 // closeTurn ends the turn at hand, and the calls that it leaves unanswered.
@@ -150,14 +139,15 @@ func (c *Converter) closeTurn(outcome adapter.Outcome) {
 			c.summary.Unprompted++
 		}
 	}
-	*t = turnState{Latest: t.Latest, Explicit: t.Explicit, Reviewing: t.Reviewing, ReviewBegun: t.ReviewBegun}
+	*t = turnState{Latest: t.Latest, Explicit: t.Explicit, Reviewing: t.Reviewing, ReviewBegun: t.ReviewBegun, ReviewOver: t.ReviewOver}
 	c.applyNextSettings()
 	c.state.Prompts.Heard, c.state.Reply = nil, nil
 }
 
 func (c *Converter) enterReview(instructions string) {
 	c.addInjected(adapter.Prompt{Actor: adapter.ActorInjected, Form: adapter.FormReview}, instructions)
-	c.state.Turns.Reviewing, c.state.Turns.ReviewBegun = true, false
+	t := &c.state.Turns
+	t.Reviewing, t.Reviewed, t.ReviewBegun, t.ReviewOver = true, true, false, false
 }
 
 func (c *Converter) exitReview() { c.state.Turns.Reviewing = false }

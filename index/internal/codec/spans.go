@@ -68,6 +68,7 @@ func compaction(c *coder, detail *adapter.Compaction) {
 
 func turn(c *coder, t *adapter.Turn, end adapter.Instant) {
 	word(c, &t.Outcome)
+	c.flags(&t.Unmarked)
 	word(c, &t.ErrorKind)
 	word(c, &t.RootTurnID)
 	word(c, &t.ApprovalPolicy)

@@ -105,9 +105,11 @@ func isMediaTag(parts []wire.Part, i int) bool {
 
 // enclosingTag returns the name of the tag that opens and closes text, if any.
 func enclosingTag(text string) string {
-	text = strings.TrimSpace(text)
+	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "<") {
+		return ""
+	}
 	end := strings.IndexAny(text, " \n>")
-	if !strings.HasPrefix(text, "<") || end < 2 || !strings.HasSuffix(text, "</"+text[1:end]+">") {
+	if end < 2 || !strings.HasSuffix(text, "</"+text[1:end]+">") {
 		return ""
 	}
 	return text[1:end]
@@ -127,6 +129,13 @@ func Describe(text string) (adapter.Prompt, string) {
 		prompt.Form, prompt.Skill = adapter.FormSkill, strings.Clone(Between(text, "<name>", "</name>"))
 	}
 	return prompt, text
+}
+
+// ContinuesGoal reports whether text is the prompt with which Codex starts a
+// turn of its own, to work on a goal.
+func ContinuesGoal(text string) bool {
+	tag := enclosingTag(text)
+	return tag == "goal_context" || tag == "codex_internal_context" && strings.Contains(firstLine(strings.TrimSpace(text)), "goal")
 }
 
 // Folder returns the working directory that an environment context names.

@@ -51,6 +51,8 @@ type Payload struct {
 	Message       Raw            `json:"message"`
 	Item          Item           `json:"item"`
 	CompletedAtMS int64          `json:"completed_at_ms"`
+	StartedAt     int64          `json:"started_at"` // in seconds
+	LastReply     Raw            `json:"last_agent_message"`
 	EventID       string         `json:"event_id"`
 	NewThreadID   string         `json:"new_thread_id"`
 	RootTurnID    string         `json:"root_turn_id"`
@@ -124,6 +126,8 @@ type Item struct {
 	Type    string `json:"type"`
 	ID      string `json:"id"`
 	Content Raw    `json:"content"`
+	Text    Raw    `json:"text"` // a plan's
+	Cwd     string `json:"cwd"`  // a command's folder, as a file URI
 	Work
 }
 
@@ -157,6 +161,10 @@ type Work struct {
 	AgentStates Raw      `json:"agents_states"`
 
 	ReviewHint string `json:"user_facing_hint"`
+
+	// Messages from the agent
+	Delivery  string `json:"delivery"`
+	Questions Raw    `json:"questions"`
 }
 
 // Passthrough is metadata that survives copying and compaction.

@@ -1,0 +1,95 @@
+package codex
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+const maxSnapshots = 64
+
+// A meter finds each response's usage once, though Codex reports it in up to
+// two kinds of record, and repeats its counter's snapshots freely.
+type meter struct {
+	// Seen holds the recent values of the counter. A return to one adds nothing.
+	Seen []uint32 `json:"seen,omitempty"`
+	// Total and Last are the previous snapshot's.
+	Total wire.Usage `json:"total"`
+	Last  wire.Usage `json:"last"`
+	// Recorded is true if a usage record has come since the counter last moved.
+	// Counted is true if instead the counter booked its last move itself.
+	Recorded bool `json:"recorded,omitempty"`
+	Counted  bool `json:"counted,omitempty"`
+}
+
+// counterValue stands for a snapshot's total.
+func counterValue(total, input int64) uint32 {
+	return digest(strconv.FormatInt(total, 36), strconv.FormatInt(max(0, input), 36))
+}
+
+// record takes a usage record, and reports whether it is a new response.
+func (m *meter) record(usage *adapter.Usage) bool {
+	if m.Counted && usage.Input == m.Last.Input && usage.Output == m.Last.Output {
+		m.Counted = false
+		return false
+	}
+	m.Recorded, m.Counted = true, false
+	return true
+}
+
+// A snapshot is a report of Codex's counter, and where it stands in its file.
+type snapshot struct {
+	total, last wire.Usage
+	value       uint32
+	own         bool // it is past the fork boundary
+	// If it is the file's first, it repeats the parent's last.
+	mayBeParents bool
+}
+
+// advance takes a snapshot, and returns the usage of a new response, if any.
+func (m *meter) advance(s snapshot) *adapter.Usage {
+	if slices.Contains(m.Seen, s.value) {
+		return nil
+	}
+	spent := m.spentSince(s)
+	m.Seen, m.Total, m.Last = remember(m.Seen, s.value, maxSnapshots), s.total, s.last
+	if m.Counted, m.Recorded = spent != nil && s.own && !m.Recorded, false; !m.Counted {
+		return nil
+	}
+	return spent
+}
+
+// spentSince returns the usage that moved the counter to s, if any.
+func (m *meter) spentSince(s snapshot) *adapter.Usage {
+	total, last := s.total, s.last
+	switch {
+	case len(m.Seen) == 0 && s.mayBeParents:
+		return nil
+	case len(m.Seen) > 0 && last == m.Last && total.Input >= m.Total.Input && total.Output >= m.Total.Output && m.Total.Input >= 0:
+		// A response that was cut off moves the counter and leaves last as it was.
+		last = wire.Usage{
+			Input: total.Input - m.Total.Input, Output: total.Output - m.Total.Output,
+			Cached: growth(m.Total.Cached, total.Cached), Reasoning: growth(m.Total.Reasoning, total.Reasoning),
+		}
+	}
+	if usage := usageOf(last); usage != nil && usage.Total() > 0 { // an estimate of the context has no parts
+		return usage
+	}
+	return nil
+}
+
+func growth(from, to int64) int64 {
+	if from < 0 || to < 0 {
+		return wire.Absent
+	}
+	return to - from
+}
+
+func usageOf(u wire.Usage) *adapter.Usage {
+	if u.Input < 0 && u.Output < 0 {
+		return nil
+	}
+	return &adapter.Usage{Input: max(0, u.Input), Output: max(0, u.Output), Cached: wire.Count(u.Cached), Reasoning: wire.Count(u.Reasoning)}
+}

@@ -1,0 +1,24 @@
+package speech
+
+import "strings"
+
+// AgentMessage returns what one agent told another, without the envelope, and
+// whether it is a final answer rather than a task or a note.
+func AgentMessage(text string) (body string, final bool) {
+	envelope, body, found := strings.Cut(text, "\nPayload:\n")
+	if !found || !strings.HasPrefix(envelope, "Message Type: ") {
+		return text, strings.HasPrefix(text, "Message Type: FINAL_ANSWER")
+	}
+	return body, strings.HasPrefix(envelope, "Message Type: FINAL_ANSWER")
+}
+
+// SplitShortened returns the two ends of a prompt whose middle a compaction
+// replaced with "…N tokens truncated…".
+func SplitShortened(text string) (head, tail string, found bool) {
+	before, tail, found := strings.Cut(text, " tokens truncated…")
+	if !found {
+		return "", "", false
+	}
+	head, found = strings.CutSuffix(strings.TrimRight(before, "0123456789"), "…")
+	return head, tail, found
+}

@@ -1,0 +1,97 @@
+package codex
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
+	"github.com/codexd/codexd/adapter/codex/internal/speech"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+const (
+	questionLimit = 1 << 10 // bytes of a question or a plan that are stored
+	maxBlocking   = 4
+)
+
+// questionState follows what the agent asks of the person.
+type questionState struct {
+	// Blocking holds the request_user_input calls that have no output yet.
+	Blocking []blockingCall `json:"blocking,omitempty"`
+	// Async is the last question that did not block, until a prompt follows it.
+	Async   string `json:"async,omitempty"`
+	HasPlan bool   `json:"has_plan,omitempty"`
+}
+
+type blockingCall struct {
+	ID        string            `json:"id"`
+	Questions []speech.Question `json:"questions"`
+}
+
+func (c *Converter) noteQuestions(call *wire.Payload) {
+	if s := &c.state.Questions; call.Name == "request_user_input" {
+		s.Blocking = remember(s.Blocking, blockingCall{call.CallID, speech.Questions(wire.Text(call.Arguments))}, maxBlocking)
+	}
+}
+
+// readAnswers stores a call's output as a human turn, if it answers questions.
+func (c *Converter) readAnswers(output *wire.Payload) {
+	s := &c.state.Questions
+	at := slices.IndexFunc(s.Blocking, func(call blockingCall) bool { return call.ID == output.CallID })
+	if at < 0 {
+		return
+	}
+	answer := speech.Answers(s.Blocking[at].Questions, wire.Join(outputParts(output.Output), ""))
+	if s.Blocking = slices.Delete(s.Blocking, at, at+1); answer.Text == "" {
+		return
+	}
+	if c.isOwn() {
+		c.setOpenQuestion("")
+	}
+	c.addExtra(c.promptSpan(answer, typedAt(output.Passthrough)))
+}
+
+// readAsyncMessage stores what the agent told or asked the person while it went
+// on working. No response item repeats it.
+func (c *Converter) readAsyncMessage(text string, questions wire.Raw) {
+	if !c.isOwn() || c.state.Turns.Reviewing {
+		return
+	}
+	var asked []struct {
+		Title string `json:"title"`
+	}
+	wire.Unmarshal(questions, &asked)
+	titles := make([]string, len(asked))
+	for i, question := range asked {
+		titles[i] = question.Title
+	}
+	question, phase := strings.TrimSpace(strings.Join(titles, "\n")), adapter.PhaseAsync
+	if text = cmp.Or(text, question); text == "" {
+		return
+	}
+	if len(asked) > 0 {
+		phase = adapter.PhaseQuestion
+		c.setOpenQuestion(excerpt.Head(cmp.Or(question, text), questionLimit))
+	}
+	c.extendTurn()
+	c.addExtra(adapter.Span{Type: adapter.TypeReply, Text: storedReply(text), Phase: phase})
+}
+
+func (c *Converter) setOpenQuestion(question string) {
+	c.state.Questions.Async = question
+	if open := c.state.Turns.Open; open != nil && open.Turn.Question != question {
+		c.change(open).Turn.Question = question
+	}
+}
+
+func (c *Converter) notePlan(plan string) {
+	if plan = strings.TrimSpace(plan); plan == "" {
+		return
+	}
+	c.state.Questions.HasPlan = true
+	if open := c.state.Turns.Open; open != nil {
+		c.change(open).Turn.Plan = strings.Clone(excerpt.Head(plan, questionLimit))
+	}
+}

@@ -1,0 +1,57 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
+	"github.com/codexd/codexd/adapter/codex/internal/speech"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+)
+
+func (c *Converter) readReply(p *wire.Payload) {
+	c.modelSpoke()
+	text := wire.Join(wire.Parts(p.Content), "\n")
+	if c.notePlan(speech.ProposedPlan(text)); !c.isOwn() {
+		return
+	}
+	c.state.Turns.Replied = p.Phase != "commentary"
+	if text != "" {
+		c.summary.Imported = c.summary.Imported || strings.HasPrefix(text, speech.ImportMarker)
+		c.state.Reply = c.add(adapter.Span{Type: adapter.TypeReply, Text: storedReply(text), Phase: p.Phase})
+	}
+}
+
+// readReplyEvent reads the event or item that repeats a reply, for the two kinds
+// that repeat none.
+func (c *Converter) readReplyEvent(content wire.Raw, work *wire.Work) {
+	const markerRoom = 200 // the marker, escaped and inside a list of parts
+	switch {
+	case work.Delivery == "async":
+		c.readAsyncMessage(wire.Join(wire.Parts(content), "\n"), work.Questions)
+	case len(content) < markerRoom && c.isOwn() && strings.Contains(string(content), strings.Trim(speech.ImportMarker, "<>")):
+		c.summary.Imported = c.summary.Imported || wire.Join(wire.Parts(content), "") == speech.ImportMarker
+	}
+}
+
+func storedReply(text string) string { return excerpt.Head(excerpt.WithoutImages(text), replyLimit) }
+
+// readAgentMessage reads a message between agents. One from above is a brief;
+// one from below is news.
+func (c *Converter) readAgentMessage(p *wire.Payload) {
+	body, final := speech.AgentMessage(wire.Join(wire.Parts(p.Content), ""))
+	fromBelow := strings.HasPrefix(p.Author, c.agentPath()+"/")
+	span := adapter.Span{Type: adapter.TypePrompt, Prompt: &adapter.Prompt{Actor: adapter.ActorAgent}, Text: excerpt.Ends(body, briefLimit)}
+	c.state.Turns.Caused, c.state.Prompts.Heard = true, nil
+	switch {
+	case final || fromBelow:
+		c.addInjected(adapter.Prompt{Actor: adapter.ActorInjected}, body)
+	case c.isOwn():
+		c.openTurnForPrompt()
+		c.add(span)
+	case body != "": // a brief can be all ciphertext
+		span.Inherited, span.Start = adapter.FromPrefix, c.notFuture(typedAt(p.Passthrough))
+		c.add(span)
+	}
+	c.noteAsk(c.state.Steps)
+}
