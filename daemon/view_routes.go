@@ -2,5 +2,5 @@ package daemon
 
 // viewRoutes lists the routes about stored sessions.
 func viewRoutes() []endpoint {
-	return []endpoint{sessionsRoute, transcriptsRoute, statsRoute, treeRoute, bundleRoute}
+	return []endpoint{sessionsRoute, transcriptsRoute, statsRoute, treeRoute}
 }
