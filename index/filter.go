@@ -18,6 +18,9 @@ type Filter struct {
 	Model   string          `json:"model,omitempty"`
 	Source  string          `json:"source,omitempty"`
 	Session string          `json:"session,omitempty"` // anything that [View.Resolve] takes
+	// File selects the sessions that changed a file, or something in a folder.
+	// [Filter.Admits] does not look at it.
+	File *FileQuery `json:"file,omitempty"`
 	// CwdAlias is another name of Cwd, as by way of a link. Codex may record either.
 	CwdAlias string `json:"cwd_alias,omitempty"`
 }
