@@ -53,7 +53,7 @@ type forgetting struct {
 }
 
 var forgetRoute = route[*forgetting, Forgotten]{
-	path: "/v1/forget", needs: asItIs,
+	path: "/v1/forget", needs: noSync,
 	prepare: func(c *call, f *forgetting) (err error) {
 		if f == nil || len(f.References) == 0 {
 			return noReference("")
@@ -113,7 +113,7 @@ func (s *service) forget(ctx context.Context, ids []string) (forgotten []string,
 func (s *service) wipeTraces() error {
 	marker := s.config.path(unfinishedName)
 	if _, err := os.Stat(marker); err != nil {
-		return nil //nolint:nilerr // none is
+		return nil //nolint:nilerr // No forget was interrupted.
 	}
 	err := index.Compact(s.config.path(storeName))
 	if errors.Is(err, index.ErrNewerFormat) {

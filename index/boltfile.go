@@ -34,7 +34,7 @@ func openBolt(path string, options bolt.Options) (*boltFile, error) {
 	err := guard(func() (err error) {
 		b.DB, err = bolt.Open(path, 0o600, &options)
 		if !errors.As(err, new(syscall.Errno)) && !errors.Is(err, bolterrors.ErrTimeout) {
-			sound(err)
+			failIfCorrupt(err)
 		}
 		return err
 	})
@@ -78,14 +78,14 @@ func (b *boltFile) checkFrame(t tx) {
 	info, err := b.file.Stat()
 	must(err)
 	if t.bolt.Size() > info.Size() {
-		sound(errors.New("the file is cut short"))
+		failIfCorrupt(errors.New("the file is cut short"))
 	}
 	for range 2 { // the first look may meet a commit that is writing the page
 		if pages.Metas(b.file, b.pageSize) == 2 {
 			return
 		}
 	}
-	sound(errors.New("one of its first two pages is bad"))
+	failIfCorrupt(errors.New("one of its first two pages is bad"))
 }
 
 // inspect opens the store at path for reading, and returns its format.
@@ -102,7 +102,7 @@ func inspect(path string) (db *boltFile, version uint64, err error) {
 		if version = number(t.get(metaBucket, []byte(formatKey)), 0); version > formatVersion {
 			return ErrNewerFormat
 		} else if version == 0 {
-			sound(errors.New("it has no format version"))
+			failIfCorrupt(errors.New("it has no format version"))
 		}
 		db.checkFrame(t)
 		return nil

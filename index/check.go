@@ -13,24 +13,34 @@ func (s *Store) Check() error {
 	return s.view(func(t tx) error {
 		s.db.checkFrame(t)
 		for _, name := range buckets {
-			var last []byte
-			for key, value := range t.under(name, nil) {
-				if bytes.Compare(last, key) >= 0 || !t.holds(name, key, value) {
-					sound(fmt.Errorf("an entry in %s contradicts the others", name))
-				}
-				last = key
+			t.checkBucket(name, tx.isConsistent)
+		}
+		for _, table := range tables {
+			t.tableState(table.layout())
+			for _, name := range table.layout().buckets {
+				t.checkBucket(name, table.check)
 			}
 		}
 		return nil
 	})
 }
 
-// holds reports whether an entry agrees with the rest, unless it fails to decode.
-func (t tx) holds(name bucket, key, value []byte) bool {
+func (t tx) checkBucket(name bucket, isIntact func(t tx, name bucket, key, value []byte) bool) {
+	var last []byte
+	for key, value := range t.under(name, nil) {
+		if bytes.Compare(last, key) >= 0 || !isIntact(t, name, key, value) {
+			failIfCorrupt(fmt.Errorf("an entry in %s contradicts the others", name))
+		}
+		last = key
+	}
+}
+
+// isConsistent reports whether an entry agrees with the rest, unless it fails to decode.
+func (t tx) isConsistent(name bucket, key, value []byte) bool {
 	var err error
 	switch name {
 	case sessionsBucket:
-		return t.sessionHolds(key, value)
+		return t.isSessionConsistent(key, value)
 	case rolloutsBucket:
 		seen := decodeSeen(value)
 		if seen.file == 0 {
@@ -41,32 +51,31 @@ func (t tx) holds(name bucket, key, value []byte) bool {
 	case ownersBucket:
 		return t.get(sessionsBucket, value) != nil
 	case chunksBucket:
-		return uint64(len(chunkLines(value))) == decodeChunkHead(value).lines
+		c := decodeChunk(value)
+		return uint64(len(c.encodedBatches())) == c.batches
 	case journalBucket:
-		chunk := t.get(chunksBucket, value[:16]) // nil once its file is replaced
-		return chunk == nil || number(value, 2) < decodeChunkHead(chunk).lines
+		chunk := t.get(chunksBucket, numbers(number(value, 0), number(value, 1))) // nil once its file is replaced
+		return chunk == nil || number(value, 2) < decodeChunk(chunk).batches
 	case textsBucket:
 		hash := hashOf(t.text(number(key, 0)))
 		return bytes.Equal(t.get(hashesBucket, hash[:]), key)
-	case carriersBucket:
+	case occurrencesBucket:
 		turn := decodeTurn(key, value)
 		return bytes.Equal(t.get(turnsBucket, key[8:]), key[:8]) && bytes.Equal(t.get(timelineBucket, timelineKey(turn)), key[:8])
 	case turnsBucket:
-		return t.get(carriersBucket, append(numbers(number(value, 0)), key...)) != nil && t.get(textsBucket, value) != nil
+		return t.get(occurrencesBucket, append(numbers(number(value, 0)), key...)) != nil && t.get(textsBucket, value) != nil
 	case timelineBucket:
 		return bytes.Equal(t.get(turnsBucket, numbers(number(key, 3), number(key, 2))), value)
 	case statesBucket:
 		_, err = codec.Decompress(value)
-	case usageBucket:
-		decodeQuarter(value, 0)
 	case problemsBucket, forgottenBucket:
 		_, err = codec.Unseal(value)
 	}
-	sound(err)
+	failIfCorrupt(err)
 	return true
 }
 
-func (t tx) sessionHolds(key, value []byte) bool {
+func (t tx) isSessionConsistent(key, value []byte) bool {
 	row := decodeSession(value)
 	_, home := splitSessionKey(key)
 	for _, file := range row {

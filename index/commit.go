@@ -50,9 +50,9 @@ type Update struct {
 	from   int64 // the offset that it follows
 	file   *File // nil if it brings no data
 	state  []byte
-	chunks []chunk
+	chunks []newChunk
 	turns  []turnChange
-	usage  map[adapter.Instant][]Usage
+	tables []tableWrite
 
 	finished    bool
 	discard     bool
@@ -66,7 +66,7 @@ type Update struct {
 func (u *Update) Size() int {
 	size := len(u.state) + 1024
 	for _, c := range u.chunks {
-		size += len(c.frame) + len(c.line)
+		size += len(c.frame) + len(c.batch)
 	}
 	for _, change := range u.turns {
 		size += len(change.value)
@@ -109,7 +109,7 @@ func (r *Reading) Add(batch *codex.Batch) (*Update, error) {
 func (u *Update) encode(spans, superseded []adapter.Span) {
 	u.chunks = encodeChunks(spans, u.from > 0)
 	u.turns = turnChanges(u.file, spans, superseded)
-	u.usage = rollUp(spans, superseded)
+	u.tables = prepareTables(tables, u.file, spans, superseded)
 }
 
 // Note returns an update that brings no data, for [Update.Finish] to record why.
@@ -190,7 +190,9 @@ func (t tx) write(u *Update, live bool) {
 		t.addChunk(u.file.Number, c, live)
 	}
 	t.changeTurns(u.turns)
-	t.addUsage(u.file.Number, u.usage)
+	for _, write := range u.tables {
+		write(t)
+	}
 }
 
 func (t tx) publish(home uint64, u *Update) Seen {

@@ -37,10 +37,14 @@ func drawFamily(t *rapid.T) (family []*script) {
 	return family
 }
 
-func TestAnyOrderAndAnySplitsGiveTheSameAnswers(t *testing.T) {
+func seedRapid(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		check(t, seed.Value.Set("1"))
 	}
+}
+
+func TestAnyOrderAndAnySplitsGiveTheSameAnswers(t *testing.T) {
+	seedRapid(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		dir, err := os.MkdirTemp("", "codexd-index-")
 		check(rt, err)

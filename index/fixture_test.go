@@ -177,6 +177,7 @@ func dump(s *Store) (string, error) {
 		}
 		for session := range sessions {
 			must(encoder.Encode([]any{session.Session, usage[session.ID], v.Ancestors(session)}))
+			must(encoder.Encode(v.Outline(session)))
 			for _, record := range v.Transcript(session).Records(0) {
 				must(encoder.Encode(&record))
 			}

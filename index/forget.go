@@ -5,7 +5,6 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/codex"
-	"github.com/codexd/codexd/index/internal/codec"
 )
 
 // A tombstone keeps a forgotten session's text from coming back.
@@ -41,7 +40,7 @@ func (s *Store) Forget(ids []string) (forgotten []string, err error) {
 			first := row.thread()[0]
 			switch _, home := splitSessionKey(key); {
 			case slices.Contains(ids, first.Thread), first.Source == "guardian" && slices.Contains(ids, first.Parent):
-				t.bury(home, row)
+				t.tombstoneSession(home, row)
 				forgotten = append(forgotten, first.Thread)
 			case first.ForkedFrom() != "" || first.Child:
 				others = append(others, row...)
@@ -54,7 +53,7 @@ func (s *Store) Forget(ids []string) (forgotten []string, err error) {
 	return slices.Compact(forgotten), err
 }
 
-func (t tx) bury(home uint64, row sessionRow) {
+func (t tx) tombstoneSession(home uint64, row sessionRow) {
 	thread := row[0].Thread
 	stone := t.tombstone(thread)
 	stone.Ancestors = row.thread()[0].Ancestors
@@ -153,15 +152,17 @@ func (t tx) scrub(file *File) {
 		}
 	}
 	for _, key := range t.keysUnder(chunksBucket, numbers(file.Number)) {
-		value := t.get(chunksBucket, key)
-		lines, changed := chunkLines(value), false
-		for i, line := range lines {
-			if spans := codec.FromSpans(line); blank(spans, texts) {
-				lines[i], changed = packSpans(spans), true
+		c := decodeChunk(t.get(chunksBucket, key))
+		batches, changed := c.encodedBatches(), false
+		for i, batch := range batches {
+			if spans := unpackSpans(batch); blank(spans, texts) {
+				batches[i], changed = packSpans(spans), true
 			}
 		}
 		if changed {
-			t.put(chunksBucket, key, slices.Concat(value[:chunkHeadSize], compressLines(lines...)))
+			c.frame = compressBatches(batches...)
+			t.put(chunksBucket, key, c.encode())
 		}
 	}
+	t.applyRefill(t.prepareRefill(file, tables))
 }

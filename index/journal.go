@@ -1,23 +1,23 @@
 package index
 
 import (
+	"errors"
 	"iter"
 	"math"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/index/internal/codec"
 )
 
 // A journalEntry points at one committed batch of spans.
 type journalEntry struct {
-	file, chunk, line uint64
-	deeds             uint64
-	latest            adapter.Instant
-	reread            bool
+	file, chunk, batch uint64
+	deeds              uint64
+	latest             adapter.Instant
+	reread             bool
 }
 
 func (t tx) journal(e journalEntry) {
-	t.put(journalBucket, numbers(t.next(journalBucket)), numbers(e.file, e.chunk, e.line, uint64(e.latest), e.deeds, flags(e.reread)))
+	t.put(journalBucket, numbers(t.next(journalBucket)), numbers(e.file, e.chunk, e.batch, uint64(e.latest), e.deeds, flags(e.reread)))
 }
 
 // journalIfBare records the arrival of a file that has no span yet, such as an
@@ -30,7 +30,7 @@ func (t tx) journalIfBare(u *Update) {
 
 func (t tx) journalAll(file uint64) {
 	for key, value := range t.under(chunksBucket, numbers(file)) {
-		head := decodeChunkHead(value)
+		head := decodeChunk(value)
 		t.journal(journalEntry{file: file, chunk: number(key, 1), latest: head.latest, deeds: head.deeds, reread: true})
 	}
 }
@@ -65,7 +65,7 @@ func (v *View) Changes(after uint64) iter.Seq[Change] {
 	return func(yield func(Change) bool) {
 		for key, value := range v.tx.from(journalBucket, numbers(after+1)) {
 			e := journalEntry{
-				file: number(value, 0), chunk: number(value, 1), line: number(value, 2),
+				file: number(value, 0), chunk: number(value, 1), batch: number(value, 2),
 				latest: adapter.Instant(number(value, 3)), deeds: number(value, 4), reread: number(value, 5) != 0,
 			}
 			if !yield(Change{Stamp: number(key, 0), Latest: e.latest, Reread: e.reread, Deeds: int(e.deeds), view: v, entry: e}) {
@@ -89,7 +89,11 @@ func (c Change) Spans() []adapter.Span {
 	if value == nil {
 		return nil
 	}
-	spans := c.view.tx.withTexts(c.entry.file, codec.FromSpans(chunkLines(value)[c.entry.line]))
+	batches := decodeChunk(value).encodedBatches()
+	if c.entry.batch >= uint64(len(batches)) {
+		failIfCorrupt(errors.New("the journal names a batch that its chunk lacks"))
+	}
+	spans := c.view.tx.withTexts(c.entry.file, unpackSpans(batches[c.entry.batch]))
 	if _, file := c.Source(); file != nil {
 		for i := range spans {
 			file.Place(&spans[i])

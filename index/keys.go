@@ -2,18 +2,22 @@ package index
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
 )
 
-// formatVersion names the layout below. 1: first release.
+// formatVersion names the layout below. Format 2 added the versions of
+// batches, the chunks' lists of steps, and the derived tables, whose layouts
+// stand beside them (see [tables]). It reads every value of format 1 as it is.
 //
 // Numbers are big-endian. A "file" is the number of one reading of a rollout; a
 // rollout that is rewritten is read again under a new number. Rows are JSON
 // behind a checksum.
 //
 //	meta       "format", "id", "files"   → version, store id, last file number
+//	           "table NAME"              → row: its version, the last file that it lacks
 //	homes      path                      → home number
 //	rollouts   home, rollout id          → file, fingerprint, offset, size, flags
 //	problems   home, rollout id          → row: why it could not be read
@@ -23,9 +27,8 @@ import (
 //	heirs      rollout id, 0, file       → nothing; the file continues that rollout
 //	states     file                      → zstd: converter state
 //	staged     file                      → offset; a reading not yet swapped in
-//	chunks     file, chunk               → steps, latest time, counts, zstd: batches of spans (see package codec)
-//	journal    stamp                     → file, chunk, line, latest time, deeds, flags
-//	usage      file, quarter hour        → checksum, counts by model and tool (see package codec)
+//	chunks     file, chunk               → a [chunk]
+//	journal    stamp                     → file, chunk, batch, latest time, deeds, flags
 //	texts      text number               → checksum, a distinct human text, as zstd if long
 //	retired    text number               → an earlier one, which no turn has any more
 //	hashes     half a SHA-256            → text number
@@ -33,37 +36,36 @@ import (
 //	carriers   text number, file, step   → row: one occurrence of the text
 //	timeline   time, order, step, file   → text number
 //	forgotten  thread id                 → row: what must not come back
-const formatVersion = 1
+const formatVersion = 2
 
 type bucket string
 
 const (
-	metaBucket      bucket = "meta"
-	homesBucket     bucket = "homes"
-	rolloutsBucket  bucket = "rollouts"
-	problemsBucket  bucket = "problems"
-	namesBucket     bucket = "names"
-	sessionsBucket  bucket = "sessions"
-	ownersBucket    bucket = "owners"
-	heirsBucket     bucket = "heirs"
-	statesBucket    bucket = "states"
-	stagedBucket    bucket = "staged"
-	chunksBucket    bucket = "chunks"
-	journalBucket   bucket = "journal"
-	usageBucket     bucket = "usage"
-	textsBucket     bucket = "texts"
-	retiredBucket   bucket = "retired"
-	hashesBucket    bucket = "hashes"
-	turnsBucket     bucket = "turns"
-	carriersBucket  bucket = "carriers"
-	timelineBucket  bucket = "timeline"
-	forgottenBucket bucket = "forgotten"
+	metaBucket        bucket = "meta"
+	homesBucket       bucket = "homes"
+	rolloutsBucket    bucket = "rollouts"
+	problemsBucket    bucket = "problems"
+	namesBucket       bucket = "names"
+	sessionsBucket    bucket = "sessions"
+	ownersBucket      bucket = "owners"
+	heirsBucket       bucket = "heirs"
+	statesBucket      bucket = "states"
+	stagedBucket      bucket = "staged"
+	chunksBucket      bucket = "chunks"
+	journalBucket     bucket = "journal"
+	textsBucket       bucket = "texts"
+	retiredBucket     bucket = "retired"
+	hashesBucket      bucket = "hashes"
+	turnsBucket       bucket = "turns"
+	occurrencesBucket bucket = "carriers"
+	timelineBucket    bucket = "timeline"
+	forgottenBucket   bucket = "forgotten"
 )
 
 var buckets = []bucket{
 	metaBucket, homesBucket, rolloutsBucket, problemsBucket, namesBucket, sessionsBucket, ownersBucket,
-	heirsBucket, statesBucket, stagedBucket, chunksBucket, journalBucket, usageBucket, textsBucket,
-	retiredBucket, hashesBucket, turnsBucket, carriersBucket, timelineBucket, forgottenBucket,
+	heirsBucket, statesBucket, stagedBucket, chunksBucket, journalBucket, textsBucket,
+	retiredBucket, hashesBucket, turnsBucket, occurrencesBucket, timelineBucket, forgottenBucket,
 }
 
 // Keys in meta.
@@ -86,6 +88,9 @@ func number(packed []byte, i int) uint64 {
 	if packed == nil {
 		return 0
 	}
+	if len(packed) < 8*(i+1) {
+		failIfCorrupt(errors.New("a key or value is cut short"))
+	}
 	return binary.BigEndian.Uint64(packed[8*i:])
 }
 
@@ -101,6 +106,9 @@ func sessionKey(thread string, home uint64) []byte {
 }
 
 func splitSessionKey(key []byte) (thread []byte, home uint64) {
+	if len(key) < 9 {
+		failIfCorrupt(errors.New("a session's key is cut short"))
+	}
 	return key[:len(key)-9], number(key[len(key)-8:], 0)
 }
 
@@ -108,7 +116,7 @@ func heirPrefix(base string) []byte { return append(idBytes(base), 0) }
 
 func heirKey(base string, file uint64) []byte { return append(heirPrefix(base), numbers(file)...) }
 
-func carrierKey(t Turn) []byte { return numbers(t.Text, t.File, uint64(t.Step)) }
+func occurrenceKey(t Turn) []byte { return numbers(t.Text, t.File, uint64(t.Step)) }
 
 func timelineKey(t Turn) []byte { return numbers(uint64(t.Time), t.Order, uint64(t.Step), t.File) }
 

@@ -24,12 +24,12 @@ func (v *View) Resolve(reference string) (*Session, error) {
 	}
 	switch matches := v.matching(reference); len(matches) {
 	case 0:
-		return nil, v.notFound(reference)
+		return nil, WithKind(ErrNoSession, v.notFound(reference))
 	case 1:
 		return v.Session(matches[0]), nil
 	default:
-		return nil, fmt.Errorf("%q matches %d sessions; give the end of one id, such as %s or %s",
-			reference, len(matches), adapter.ShortID(matches[0]), adapter.ShortID(matches[1]))
+		return nil, WithKind(ErrBadRequest, fmt.Errorf("%q matches %d sessions; give the end of one id, such as %s or %s",
+			reference, len(matches), adapter.ShortID(matches[0]), adapter.ShortID(matches[1])))
 	}
 }
 

@@ -80,7 +80,7 @@ func (s *Store) Cursor(home, rollout string) (cursor Cursor, err error) {
 		cursor.Path, cursor.Identity, cursor.Summary = file.Path, file.Identity, file.Summary
 		if frame := t.get(statesBucket, numbers(cursor.file)); frame != nil {
 			cursor.State, err = codec.Decompress(frame)
-			sound(err)
+			failIfCorrupt(err)
 		}
 		return nil
 	})

@@ -38,13 +38,13 @@ func decodeSession(value []byte) sessionRow {
 	if value == nil {
 		return nil
 	}
-	return decodeRow[sessionRow](value[rowStart:])
+	return decodeRow[sessionRow](value[min(rowStart, len(value)):])
 }
 
 func (r sessionRow) file(number uint64) *File {
 	at := slices.IndexFunc(r, func(f *File) bool { return f.Number == number })
 	if at < 0 {
-		sound(fmt.Errorf("no session lists file %d", number))
+		failIfCorrupt(fmt.Errorf("no session lists file %d", number))
 	}
 	return r[at]
 }
@@ -111,7 +111,10 @@ func (t tx) purge(file uint64) {
 	for _, turn := range t.turnsOf(file) {
 		t.removeTurn(turn)
 	}
-	for _, name := range []bucket{chunksBucket, usageBucket, statesBucket, stagedBucket} {
+	for _, table := range tables {
+		table.purge(t, file)
+	}
+	for _, name := range []bucket{chunksBucket, statesBucket, stagedBucket} {
 		t.removeUnder(name, numbers(file))
 	}
 }

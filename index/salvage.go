@@ -105,7 +105,7 @@ func (f *find) update(s *Store, home string, texts map[uint64][]byte) (*Update, 
 		}
 	}
 	for _, position := range sortedKeys(f.chunks) {
-		try(func() { spans = append(spans, chunkSpans(f.chunks[position])...) })
+		try(func() { spans = append(spans, decodeChunk(f.chunks[position]).spans()...) })
 	}
 	spans = latest(spans)
 	for i, span := range spans {

@@ -17,7 +17,10 @@ var ErrNewerFormat = errors.New("the store was written by a newer codexd; upgrad
 // migrations[v] brings a store from format v to format v+1. All that are due
 // run in one transaction, so a crash leaves the store as it was. Format 0 is an
 // empty file.
-var migrations = [formatVersion]func(tx){create}
+var migrations = [formatVersion]func(tx){
+	create,
+	func(tx) {}, // Format 2 rewrites nothing. Its tables are made like any new one.
+}
 
 func create(t tx) {
 	for _, name := range buckets {
@@ -83,21 +86,21 @@ func (t tx) migrate(version uint64) {
 		step(t)
 	}
 	t.put(metaBucket, []byte(formatKey), numbers(formatVersion))
+	t.resetTables()
 }
 
 func (s *Store) prepare(version uint64) error {
-	if version < formatVersion {
-		if err := s.update(func(t tx) { t.migrate(version) }); err != nil {
-			return err
-		}
-	}
-	abandoned := false
+	abandoned, outdated := false, version < formatVersion
 	err := s.view(func(t tx) error {
 		s.id = string(t.get(metaBucket, []byte(idKey)))
 		s.lastFile.Store(number(t.get(metaBucket, []byte(filesKey)), 0))
 		abandoned = len(t.keysUnder(stagedBucket, nil)) > 0
+		outdated = outdated || len(t.outdatedTables()) > 0
 		return nil
 	})
+	if err == nil && outdated {
+		err = s.update(func(t tx) { t.migrate(version) })
+	}
 	if err != nil || !abandoned {
 		return err
 	}

@@ -99,16 +99,16 @@ func (t tx) changeTurns(changes []turnChange) {
 
 func (t tx) putTurn(turn Turn) {
 	t.put(turnsBucket, numbers(turn.File, uint64(turn.Step)), numbers(turn.Text))
-	t.put(carriersBucket, carrierKey(turn), encodeRow(turn))
+	t.put(occurrencesBucket, occurrenceKey(turn), encodeRow(turn))
 	t.put(timelineBucket, timelineKey(turn), numbers(turn.Text))
 }
 
 // removeTurn removes a turn, and its text if no other turn has it.
 func (t tx) removeTurn(turn Turn) {
 	t.remove(turnsBucket, numbers(turn.File, uint64(turn.Step)))
-	t.remove(carriersBucket, carrierKey(turn))
+	t.remove(occurrencesBucket, occurrenceKey(turn))
 	t.remove(timelineBucket, timelineKey(turn))
-	for range t.under(carriersBucket, numbers(turn.Text)) {
+	for range t.under(occurrencesBucket, numbers(turn.Text)) {
 		return
 	}
 	hash := hashOf(t.text(turn.Text))
@@ -119,9 +119,9 @@ func (t tx) removeTurn(turn Turn) {
 
 func (t tx) turn(text, file uint64, step int) Turn {
 	key := numbers(text, file, uint64(step))
-	value := t.get(carriersBucket, key)
+	value := t.get(occurrencesBucket, key)
 	if value == nil {
-		sound(fmt.Errorf("a turn of file %d is lost", file))
+		failIfCorrupt(fmt.Errorf("a turn of file %d is lost", file))
 	}
 	return decodeTurn(key, value)
 }
@@ -142,13 +142,13 @@ func (t tx) turnsOf(file uint64) (turns []Turn) {
 func (t tx) text(text uint64) string {
 	value := t.get(textsBucket, numbers(text))
 	if value == nil {
-		for range t.under(carriersBucket, numbers(text)) {
-			sound(fmt.Errorf("text %d is lost", text))
+		for range t.under(occurrencesBucket, numbers(text)) {
+			failIfCorrupt(fmt.Errorf("text %d is lost", text))
 		}
 		return ""
 	}
 	data, err := codec.Unpack(value)
-	sound(err)
+	failIfCorrupt(err)
 	return string(data)
 }
 
@@ -192,7 +192,7 @@ func (v *View) Text(text uint64) string { return v.tx.text(text) }
 
 // Turns returns every occurrence of a text, inside the view's scope or not.
 func (v *View) Turns(text uint64) (turns []Turn) {
-	for key, value := range v.tx.under(carriersBucket, numbers(text)) {
+	for key, value := range v.tx.under(occurrencesBucket, numbers(text)) {
 		turns = append(turns, decodeTurn(key, value))
 	}
 	return turns

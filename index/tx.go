@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime/debug"
+	"strings"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -47,12 +48,14 @@ func must(err error) {
 	}
 }
 
-// sound fails the transaction if a stored value could not be decoded.
-func sound(err error) {
+// failIfCorrupt fails the transaction if a stored value could not be decoded.
+func failIfCorrupt(err error) {
 	if err != nil {
-		must(fmt.Errorf("%w: %w", ErrDamaged, err))
+		panic(corrupt(err))
 	}
 }
+
+func corrupt(err error) failure { return failure{fmt.Errorf("%w: %w", ErrDamaged, err)} }
 
 func (t tx) bucket(name bucket) *bolt.Bucket {
 	b := t.opened[name]
@@ -61,19 +64,28 @@ func (t tx) bucket(name bucket) *bolt.Bucket {
 	}
 	b = t.bolt.Bucket([]byte(name))
 	if b == nil {
-		sound(fmt.Errorf("bucket %s is missing", name))
+		failIfCorrupt(fmt.Errorf("bucket %s is missing", name))
 	}
 	switch name {
-	case chunksBucket, journalBucket, textsBucket, usageBucket, turnsBucket, carriersBucket, ownersBucket, statesBucket:
-		b.FillPercent = 0.95 // these grow at their end
+	case rolloutsBucket, namesBucket, hashesBucket, timelineBucket:
 	case sessionsBucket:
 		b.FillPercent = 0.75
+	default:
+		if !strings.HasSuffix(string(name), " keys") {
+			b.FillPercent = 0.95 // These grow at their end.
+		}
 	}
 	t.opened[name] = b
 	return b
 }
 
 func (t tx) get(name bucket, key []byte) []byte { return t.bucket(name).Get(key) }
+
+// has reports whether a key is there, even with an empty value.
+func (t tx) has(name bucket, key []byte) bool {
+	found, _ := t.bucket(name).Cursor().Seek(key)
+	return bytes.Equal(found, key)
+}
 
 func (t tx) put(name bucket, key, value []byte) { must(t.bucket(name).Put(key, value)) }
 
@@ -145,8 +157,8 @@ func encodeRow(row any) []byte {
 func decodeRow[Row any](value []byte) (row Row) {
 	if value != nil {
 		data, err := codec.Unseal(value)
-		sound(err)
-		sound(codec.FromJSON(data, &row))
+		failIfCorrupt(err)
+		failIfCorrupt(codec.FromJSON(data, &row))
 	}
 	return row
 }

@@ -8,15 +8,42 @@ import (
 	"github.com/codexd/codexd/index/internal/codec"
 )
 
-// Usage is a session's own work with one model and one tool in one quarter of
-// an hour. Responses and human turns have no tool.
+// Usage is a session's own work with one model and one tool, at one price, in one
+// quarter of an hour. Responses and human turns have no tool.
 type Usage = codec.Usage
+
+// longContext is the input, in tokens, above which some models cost more.
+const longContext = 272_000
+
+// usageTable sums each file's own work by quarter of an hour.
+//
+//	usage  file, quarter hour  → checksum, rows (see package codec)
+type usageTable struct{}
+
+const usageBucket bucket = "usage"
+
+func (usageTable) layout() tableLayout {
+	return tableLayout{buckets: []bucket{usageBucket}, version: 2, readsOlder: true}
+}
+
+func (usageTable) add(file *File, spans, superseded []adapter.Span) tableWrite {
+	quarters := rollUp(spans, superseded)
+	return func(t tx) { t.addUsage(file.Number, quarters) }
+}
+
+func (usageTable) purge(t tx, file uint64) { t.removeUnder(usageBucket, numbers(file)) }
+
+func (usageTable) check(_ tx, _ bucket, key, value []byte) bool {
+	decodeQuarter(value, 0)
+	return len(key) == 16
+}
 
 // rollUp returns, by quarter, what spans add beyond the versions they supersede.
 func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 	type group struct {
-		at          adapter.Instant
-		model, tool string
+		at                adapter.Instant
+		model, tool, tier string
+		long              bool
 	}
 	tallies := map[group]*adapter.Tally{}
 	count := func(spans []adapter.Span, how func(*adapter.Tally, adapter.Span)) {
@@ -26,6 +53,9 @@ func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 				g.tool = span.Call.Name
 			} else if span.Type != adapter.TypeResponse && !adapter.IsHuman(span) {
 				continue
+			}
+			if r := span.Response; r != nil {
+				g.long = r.Usage != nil && r.Usage.Input > longContext
 			}
 			if tallies[g] == nil {
 				tallies[g] = new(adapter.Tally)
@@ -39,7 +69,8 @@ func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 	quarters := map[adapter.Instant][]Usage{}
 	for g, t := range tallies {
 		quarters[g.at] = addUsage(quarters[g.at], Usage{
-			At: g.at, Model: g.model, Tool: g.tool, HumanTurns: t.HumanTurns, Responses: t.Responses,
+			At: g.at, Model: g.model, Tool: g.tool, Tier: g.tier, LongContext: g.long,
+			HumanTurns: t.HumanTurns, Responses: t.Responses,
 			ToolCalls: t.ToolCalls, ToolErrors: t.ToolErrors, BenignErrors: t.BenignErrors, Tokens: t.Usage,
 		})
 	}
@@ -49,9 +80,10 @@ func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 // addUsage adds u to one quarter's rows, which stay sorted and have no empty one.
 func addUsage(rows []Usage, u Usage) []Usage {
 	at, found := slices.BinarySearchFunc(rows, u, func(a, b Usage) int {
-		return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Tool, b.Tool))
+		return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Tool, b.Tool),
+			cmp.Compare(a.Tier, b.Tier), cmp.Compare(flags(a.LongContext), flags(b.LongContext)))
 	})
-	empty := Usage{At: u.At, Model: u.Model, Tool: u.Tool}
+	empty := Usage{At: u.At, Model: u.Model, Tool: u.Tool, Tier: u.Tier, LongContext: u.LongContext}
 	if !found {
 		rows = slices.Insert(rows, at, empty)
 	}
@@ -87,8 +119,9 @@ func decodeQuarter(value []byte, at adapter.Instant) []Usage {
 		return nil
 	}
 	data, err := codec.Unseal(value)
-	sound(err)
-	rows := codec.FromQuarter(data)
+	failIfCorrupt(err)
+	rows, err := codec.FromQuarter(data)
+	failIfCorrupt(err)
 	for i := range rows {
 		rows[i].At = at
 	}

@@ -23,11 +23,11 @@ type View struct {
 	scope Scope
 	homes []uint64 // the numbers of scope.Homes
 
-	sessions  map[string]*Session
-	lastChunk struct {
-		key   []byte
-		spans []adapter.Span
-	}
+	// What has been read already, each within a bound:
+	sessions      map[string]*Session
+	readers       []*fileReader
+	outlines      map[uint64][]storedFact[landmark]
+	ancestorSpans map[Position]adapter.Span
 }
 
 // Read calls fn with a view. Writers carry on meanwhile, but fn must not wait
@@ -182,10 +182,9 @@ func (v *View) History(s *Session) (history []codex.Stretch, whole bool) {
 
 // Transcript returns a session's spans.
 func (v *View) Transcript(s *Session) adapter.Transcript {
-	transcript, err := codex.Assemble(s.Thread, library{v})
+	page, err := v.Page(s, Range{})
 	must(err)
-	transcript.Session = s.Session
-	return transcript
+	return page.Transcript
 }
 
 // library lets the adapter read stored files.
@@ -199,10 +198,10 @@ func (l library) Part(rollout string) (*codex.Part, error) {
 }
 
 func (l library) Spans(part *codex.Part) ([]adapter.Span, error) {
-	for _, file := range l.Session(part.Thread).files {
-		if file.Rollout == part.Rollout {
-			return l.tx.versions(file), nil
-		}
-	}
-	return nil, nil
+	return l.tx.versions(l.fileOf(part)), nil
+}
+
+func (l library) fileOf(part *codex.Part) *File {
+	files := l.Session(part.Thread).files
+	return files[slices.IndexFunc(files, func(f *File) bool { return f.Rollout == part.Rollout })]
 }

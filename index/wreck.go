@@ -74,7 +74,7 @@ func (w wreck) finds() map[uint64]*find {
 	for _, f := range newest {
 		finds[f.Number] = f
 	}
-	w.comb(carriersBucket, func(key, value []byte) {
+	w.comb(occurrencesBucket, func(key, value []byte) {
 		if turn := decodeTurn(key, value); len(key) == 24 && finds[turn.File] != nil {
 			finds[turn.File].turns[turn.Step] = turn
 		}
@@ -114,8 +114,8 @@ func (f *find) isIrreplaceable() bool {
 func (w wreck) fetch(finds map[uint64]*find) (texts map[uint64][]byte) {
 	w.comb(chunksBucket, func(key, value []byte) {
 		if f := finds[number(key, 0)]; f != nil && len(key) == 16 {
-			chunkText(value)
-			if known := f.chunks[number(key, 1)]; known == nil || decodeChunkHead(value).lines > decodeChunkHead(known).lines {
+			decodeChunk(value).encodedBatches()
+			if known := f.chunks[number(key, 1)]; known == nil || decodeChunk(value).batches > decodeChunk(known).batches {
 				f.chunks[number(key, 1)] = bytes.Clone(value)
 			}
 		}
@@ -129,7 +129,7 @@ func (w wreck) fetch(finds map[uint64]*find) (texts map[uint64][]byte) {
 	w.comb(textsBucket, func(key, value []byte) {
 		if known, wanted := texts[number(key, 0)]; wanted && known == nil && len(key) == 8 {
 			_, err := codec.Unpack(value)
-			sound(err)
+			failIfCorrupt(err)
 			texts[number(key, 0)] = bytes.Clone(value)
 		}
 	})

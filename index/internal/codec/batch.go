@@ -25,12 +25,16 @@ func Spans(spans []adapter.Span, shared func(*adapter.Span) bool) []byte {
 	})...)
 }
 
-// FromSpans decodes what Spans encoded, and panics at anything else.
-func FromSpans(encoded []byte) (spans []adapter.Span) {
+// FromSpans decodes what Spans encoded, in this release or an earlier one.
+func FromSpans(encoded []byte) (spans []adapter.Span, err error) {
+	defer catchMalformed(&err)
+	if len(encoded) < 2 {
+		return nil, errMalformed
+	}
 	layout := spanFormat1
 	if encoded[0] == 0 {
 		if encoded[1] != batchVersion {
-			panic("a batch of spans has an unknown version")
+			return nil, errMalformed
 		}
 		layout, encoded = span, encoded[2:]
 	}
@@ -39,5 +43,5 @@ func FromSpans(encoded []byte) (spans []adapter.Span) {
 		layout(c, s, before)
 		before = s
 	})
-	return spans
+	return spans, nil
 }

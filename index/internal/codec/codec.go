@@ -16,10 +16,13 @@ import (
 // ErrChecksum means that a value is not as it was written.
 var ErrChecksum = errors.New("a value fails its checksum")
 
-// Seal returns data behind its checksum.
-func Seal(data []byte) []byte {
-	return append(binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(data)), crc32.ChecksumIEEE(data)), data...)
+// Checksum returns the four bytes that vouch for data.
+func Checksum(data []byte) []byte {
+	return binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(data))
 }
+
+// Seal returns data behind its checksum.
+func Seal(data []byte) []byte { return append(Checksum(data), data...) }
 
 // Unseal returns the data that Seal was given, without copying it.
 func Unseal(value []byte) ([]byte, error) {

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"math/bits"
 	"sync"
@@ -9,7 +10,7 @@ import (
 
 // A coder writes values or reads them back, so that one function describes both
 // directions and they cannot disagree. Numbers and text are kept apart, which
-// compresses better. Reading what was not written so panics.
+// compresses better. Reading what was not written so panics with [errMalformed].
 type coder struct {
 	reading bool
 	numbers []byte
@@ -19,6 +20,26 @@ type coder struct {
 	// Words are texts that recur, such as outcomes, models and turn ids.
 	wordAt map[string]int
 	words  []string
+}
+
+var errMalformed = errors.New("a value is not in a layout that codexd writes")
+
+func expect(wellFormed bool) {
+	if !wellFormed {
+		panic(errMalformed)
+	}
+}
+
+// catchMalformed, when deferred, makes an error of bytes that cannot be read.
+// Any other panic is a bug, and goes on.
+func catchMalformed(err *error) {
+	switch cause := recover(); cause {
+	case nil:
+	case errMalformed:
+		*err = errMalformed
+	default:
+		panic(cause)
+	}
 }
 
 var writers = sync.Pool{New: func() any { return &coder{wordAt: map[string]int{}} }}
@@ -37,6 +58,7 @@ func write(code func(*coder)) []byte {
 // reader returns a coder that reads what write returned.
 func reader(encoded []byte) *coder {
 	length, size := binary.Uvarint(encoded)
+	expect(size > 0 && length <= uint64(len(encoded)-size))
 	encoded = encoded[size:]
 	return &coder{reading: true, numbers: encoded[:length], unread: string(encoded[length:])}
 }
@@ -47,9 +69,7 @@ func (c *coder) put(n int64) { c.numbers = binary.AppendVarint(c.numbers, n) }
 
 func (c *coder) take() int64 {
 	n, size := binary.Varint(c.numbers)
-	if size <= 0 {
-		panic("a number is cut short")
-	}
+	expect(size > 0)
 	c.numbers = c.numbers[size:]
 	return n
 }
@@ -97,6 +117,7 @@ func (c *coder) flags(flags ...*bool) {
 func text[T ~string](c *coder, s *T) {
 	length := len(*s)
 	if number(c, &length); c.reading {
+		expect(length >= 0 && length <= len(c.unread))
 		*s, c.unread = T(c.unread[:length]), c.unread[length:]
 	} else {
 		c.written = append(c.written, *s...)
@@ -116,6 +137,7 @@ func word[T ~string](c *coder, s *T) {
 		text(c, s)
 		c.words = append(c.words, string(*s))
 	case at > 0 && c.reading:
+		expect(at <= len(c.words))
 		*s = T(c.words[at-1])
 	}
 }
@@ -134,7 +156,8 @@ func optional[T any](c *coder, p **T, code func(*coder, *T)) {
 func list[T any](c *coder, items *[]T, code func(*coder, *T)) {
 	length := len(*items)
 	if number(c, &length); c.reading && length > 0 {
-		*items = make([]T, min(length, len(c.numbers))) // each takes a byte at least
+		expect(length <= len(c.numbers)) // Each item takes a byte at least.
+		*items = make([]T, length)
 	}
 	for i := range length {
 		code(c, &(*items)[i])

@@ -2,7 +2,7 @@ package codec
 
 import "github.com/codexd/codexd/adapter"
 
-// This file reads the spans that store format 1 wrote. Those bytes are on
+// This file reads the spans and usage that store format 1 wrote. Those bytes are on
 // people's disks and are never rewritten, so nothing here may change.
 
 func spanFormat1(c *coder, s, before *adapter.Span) {
@@ -93,4 +93,13 @@ func turnFormat1(c *coder, t *adapter.Turn, end adapter.Instant) {
 		number(c, &r.ResetsAt)
 		near(c, &r.At, end)
 	})
+}
+
+func usageRowFormat1(c *coder, u *Usage) {
+	text(c, &u.Model)
+	text(c, &u.Tool)
+	for _, n := range [...]*int{&u.HumanTurns, &u.Responses, &u.ToolCalls, &u.ToolErrors, &u.BenignErrors} {
+		number(c, n)
+	}
+	optional(c, &u.Tokens, tokensFormat1)
 }

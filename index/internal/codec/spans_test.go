@@ -20,7 +20,10 @@ func TestSpansSurviveEncoding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		spans := rapid.SliceOfN(rapid.Make[adapter.Span](), 0, 4).Draw(t, "spans")
 		spans = append(spans, spans...) // so that words recur
-		got := FromSpans(Spans(spans, func(*adapter.Span) bool { return false }))
+		got, err := FromSpans(Spans(spans, func(*adapter.Span) bool { return false }))
+		if err != nil {
+			t.Fatal(err)
+		}
 		ofTheFile := cmpopts.IgnoreFields(adapter.Span{}, "Session", "Rollout", "File", "RolledBack")
 		if diff := cmp.Diff(spans, got, ofTheFile, cmpopts.EquateEmpty()); diff != "" {
 			t.Fatal(diff)

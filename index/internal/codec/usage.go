@@ -2,12 +2,16 @@ package codec
 
 import "github.com/codexd/codexd/adapter"
 
-// Usage is a session's own work with one model and one tool in one quarter of
-// an hour. Responses and human turns have no tool.
+// Usage is a session's own work with one model and one tool, at one price, in one
+// quarter of an hour. Responses and human turns have no tool.
 type Usage struct {
 	At    adapter.Instant // the start of the quarter, which is in the key
 	Model string
 	Tool  string
+	// Tier is the responses' service tier, if recorded. LongContext is true where
+	// each of them had more than 272,000 input tokens. Both decide the price.
+	Tier        string
+	LongContext bool
 
 	HumanTurns   int
 	Responses    int
@@ -17,18 +21,26 @@ type Usage struct {
 	Tokens       *adapter.Usage
 }
 
-// Quarter encodes the rows of one quarter.
+// Quarter encodes the rows of one quarter, behind a zero byte. Those of store
+// format 1 start with a length, which is never zero.
 func Quarter(rows []Usage) []byte {
-	return write(func(c *coder) { list(c, &rows, usageRow) })
+	return append([]byte{0}, write(func(c *coder) { list(c, &rows, usageRow) })...)
 }
 
-// FromQuarter decodes what Quarter encoded, and panics at anything else.
-func FromQuarter(encoded []byte) (rows []Usage) {
-	list(reader(encoded), &rows, usageRow)
-	return rows
+// FromQuarter decodes what Quarter encoded, in this release or an earlier one.
+func FromQuarter(encoded []byte) (rows []Usage, err error) {
+	defer catchMalformed(&err)
+	if len(encoded) > 0 && encoded[0] == 0 {
+		list(reader(encoded[1:]), &rows, usageRow)
+	} else {
+		list(reader(encoded), &rows, usageRowFormat1)
+	}
+	return rows, nil
 }
 
 func usageRow(c *coder, u *Usage) {
+	text(c, &u.Tier)
+	c.flags(&u.LongContext)
 	text(c, &u.Model)
 	text(c, &u.Tool)
 	for _, n := range [...]*int{&u.HumanTurns, &u.Responses, &u.ToolCalls, &u.ToolErrors, &u.BenignErrors} {

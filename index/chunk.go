@@ -1,0 +1,111 @@
+package index
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index/internal/codec"
+)
+
+// A chunk holds batches of span versions, in the order in which they were
+// committed. Its stored value is:
+//
+//	first step, last step, latest time, batches, deeds   five numbers
+//	0, length, runs of steps, checksum of all so far     absent in format 1
+//	a zstd frame                                         each batch behind its length
+type chunk struct {
+	steps   stepSet // of format 1 chunks, only the first and last step are known
+	latest  adapter.Instant
+	batches uint64
+	deeds   uint64 // see [Change.Deeds]
+	frame   []byte
+	format1 bool
+}
+
+const chunkNumbersSize = 5 * 8
+
+func (c chunk) encode() []byte {
+	steps := c.steps.appendTo(nil)
+	value := numbers(uint64(c.steps[0].first), uint64(c.steps[len(c.steps)-1].last), uint64(c.latest), c.batches, c.deeds)
+	value = append(binary.AppendUvarint(append(value, 0), uint64(len(steps))), steps...)
+	return slices.Concat(value, codec.Checksum(value), c.frame)
+}
+
+// decodeChunk reads what stands before a chunk's frame. The frame is not copied.
+func decodeChunk(value []byte) chunk {
+	if len(value) <= chunkNumbersSize {
+		failIfCorrupt(errors.New("a chunk is cut short"))
+	}
+	c := chunk{latest: adapter.Instant(number(value, 2)), batches: number(value, 3), deeds: number(value, 4)}
+	if c.format1 = value[chunkNumbersSize] != 0; c.format1 { // A zstd frame never starts with a zero.
+		c.steps, c.frame = stepSet{{int(uint32(number(value, 0))), int(uint32(number(value, 1)))}}, value[chunkNumbersSize:]
+		return c
+	}
+	steps, rest := cutPrefixed(value[chunkNumbersSize+1:])
+	sum := codec.Checksum(value[:len(value)-len(rest)])
+	frame, intact := bytes.CutPrefix(rest, sum)
+	if !intact {
+		failIfCorrupt(codec.ErrChecksum)
+	}
+	c.steps, c.frame = decodeSteps(steps), frame
+	return c
+}
+
+// cutPrefixed splits off the bytes that stand behind their length.
+func cutPrefixed(data []byte) (part, rest []byte) {
+	length, size := binary.Uvarint(data)
+	if size <= 0 || length > uint64(len(data)-size) {
+		failIfCorrupt(errors.New("a chunk has a wrong length in it"))
+	}
+	return data[size:][:length], data[size:][length:]
+}
+
+func (c chunk) encodedBatches() (batches [][]byte) {
+	data, err := codec.Decompress(c.frame)
+	failIfCorrupt(err)
+	for len(data) > 0 {
+		var batch []byte
+		batch, data = cutPrefixed(data)
+		batches = append(batches, batch)
+	}
+	return batches
+}
+
+func compressBatches(batches ...[]byte) []byte {
+	var data []byte
+	for _, batch := range batches {
+		data = append(binary.AppendUvarint(data, uint64(len(batch))), batch...)
+	}
+	return codec.Compress(data)
+}
+
+// spans returns every version in the chunk, oldest first, without shared texts.
+func (c chunk) spans() (spans []adapter.Span) {
+	for _, batch := range c.encodedBatches() {
+		if decoded := unpackSpans(batch); spans == nil {
+			spans = decoded
+		} else {
+			spans = append(spans, decoded...)
+		}
+	}
+	return spans
+}
+
+// sharedFrom is the length from which a person's text is left out of its span,
+// and read from texts. Shorter ones are cheap to have twice, which helps salvage.
+const sharedFrom = 1 << 10
+
+func packSpans(spans []adapter.Span) []byte {
+	return codec.Spans(spans, func(s *adapter.Span) bool {
+		return len(s.Text) >= sharedFrom && adapter.IsHuman(*s) && !isBlank(s.Text)
+	})
+}
+
+func unpackSpans(batch []byte) []adapter.Span {
+	spans, err := codec.FromSpans(batch)
+	failIfCorrupt(err)
+	return spans
+}

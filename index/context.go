@@ -1,0 +1,102 @@
+package index
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+)
+
+// A sessionContext says which of a session's inherited and synthesized spans its
+// transcript keeps, and how it changes them. It comes from running
+// [codex.Assemble] on stubs made from the outline, so there is one set of rules
+// and few chunks are decoded.
+type sessionContext struct {
+	ancestors []*File        // oldest first
+	inherited []adapter.Span // the stubs kept of the ancestors' files, in order
+	own       map[Position]adapter.Span
+}
+
+func (r *transcriptReader) context() *sessionContext {
+	if r.loaded != nil {
+		return r.loaded
+	}
+	c := &sessionContext{own: map[Position]adapter.Span{}}
+	history, _ := r.view.History(r.session)
+	for _, stretch := range history {
+		if stretch.Thread != r.session.ID {
+			_, file := r.view.Rollout(stretch.Rollout)
+			c.ancestors = append(c.ancestors, file)
+		}
+	}
+	// A shortened prompt is matched with its original by their texts.
+	needsTexts := slices.ContainsFunc(slices.Concat(c.ancestors, r.own), func(file *File) bool {
+		return slices.ContainsFunc(r.view.landmarks(file), func(m storedFact[landmark]) bool { return m.value.Shortened && m.value.Inherited != "" })
+	})
+	outline, err := codex.Assemble(r.session.Thread, stubLibrary{library{r.view}, r.session.ID, needsTexts})
+	must(err)
+	for _, stub := range outline.WithContext() {
+		if r.ownPart(stub.Rollout) < 0 {
+			c.inherited = append(c.inherited, stub)
+		} else if !adapter.IsOwn(stub) {
+			c.own[PositionOf(stub)] = stub
+		}
+	}
+	r.loaded = c
+	return c
+}
+
+// landmarks returns a file's outline without its turns. The view remembers it,
+// because every fork of a file asks for it.
+func (v *View) landmarks(file *File) []storedFact[landmark] {
+	marks, known := v.outlines[file.Number]
+	if !known {
+		marks = slices.DeleteFunc(slices.Collect(outlineTable.of(v, file)), func(m storedFact[landmark]) bool { return m.value.Type == adapter.TypeTurn })
+		if v.outlines == nil || len(v.outlines) >= maxCached {
+			v.outlines = map[uint64][]storedFact[landmark]{}
+		}
+		v.outlines[file.Number] = marks
+	}
+	return marks
+}
+
+// stubLibrary gives, of each file, only the spans that context is made from. A
+// stub has no line, and a digest in place of its text.
+type stubLibrary struct {
+	library
+	session    string
+	needsTexts bool
+}
+
+func (l stubLibrary) Spans(part *codex.Part) (spans []adapter.Span, _ error) {
+	file := l.fileOf(part)
+	for _, m := range l.landmarks(file) {
+		span := adapter.Span{Type: m.value.Type, Step: m.step, Offset: m.value.Offset, Inherited: m.value.Inherited}
+		switch {
+		case span.Type == adapter.TypeSubagent && part.Thread != l.session:
+			continue
+		case span.Type == adapter.TypeSubagent, span.Type == adapter.TypePrompt && l.needsTexts:
+			span, _ = l.Span(file, m.step)
+		case span.Type == adapter.TypePrompt:
+			span.Text, span.Prompt = strconv.FormatUint(m.value.Digest, 36), &adapter.Prompt{Actor: m.value.Actor}
+		default:
+			span.Compaction = &adapter.Compaction{Own: true}
+		}
+		spans = append(spans, span)
+	}
+	return spans, nil
+}
+
+// asAssembled returns a stored span with the changes that were made to its stub.
+func asAssembled(span, stub adapter.Span) adapter.Span {
+	if stub.Line != 0 {
+		return stub // It is the whole span.
+	}
+	span.Session, span.Inherited, span.RolledBack = stub.Session, stub.Inherited, stub.RolledBack
+	if span.Compaction != nil && !stub.Compaction.Own {
+		span.Compaction = new(*span.Compaction)
+		span.Compaction.Own = false
+	}
+	return span
+}

@@ -1,0 +1,190 @@
+package index
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+)
+
+// ErrNoSuchTurn means that a session has no turn with the id or number asked for.
+var ErrNoSuchTurn = errors.New("no such turn")
+
+// outlineTable marks the spans that give a transcript its shape: turns, asks,
+// compactions and subagents. It holds no text.
+var outlineTable = factTable[landmark]{name: "outline", version: 1, facts: func(_ *File, s *adapter.Span) []fact[landmark] {
+	m := landmark{Type: s.Type, Inherited: s.Inherited}
+	switch {
+	case s.Turn != nil:
+		m.TurnID, m.Start, m.Outcome, m.Offset = s.TurnID, s.Start, s.Turn.Outcome, s.Offset
+	case adapter.IsAsk(*s) && s.Text != "":
+		hash := hashOf(s.Text)
+		m.Actor, m.Offset, m.Digest, m.Shortened = s.Prompt.Actor, s.Offset, binary.BigEndian.Uint64(hash[:]), codex.IsShortened(s.Text)
+	case s.Compaction != nil, s.Subagent != nil:
+		m.Offset = s.Offset
+	default:
+		return nil
+	}
+	return []fact[landmark]{{value: m}}
+}}
+
+type landmark struct {
+	Type      adapter.Type        `json:"y"`
+	Offset    int64               `json:"at"`
+	Inherited adapter.Inheritance `json:"i,omitempty"`
+
+	// Of a turn:
+	TurnID  string          `json:"id,omitempty"`
+	Start   adapter.Instant `json:"t,omitempty"`
+	Outcome adapter.Outcome `json:"o,omitempty"`
+
+	// Of an ask:
+	Actor     adapter.Actor `json:"a,omitempty"`
+	Digest    uint64        `json:"d,omitempty"`
+	Shortened bool          `json:"s,omitempty"`
+}
+
+// TurnOutline describes one of a session's own turns.
+type TurnOutline struct {
+	// Number counts, from 1, the turns in which something was asked or done. It
+	// is 0 for the others, such as a compaction or a `!` command.
+	Number     int             `json:"number"`
+	ID         string          `json:"id"`
+	At         Position        `json:"at"` // of the turn's own span, which comes first
+	Start      adapter.Instant `json:"start"`
+	Outcome    adapter.Outcome `json:"outcome"`
+	RolledBack bool            `json:"rolled_back"`
+	// Ask is how the turn's first ask begins, and Actor is who made it.
+	Ask   string        `json:"ask"`
+	Actor adapter.Actor `json:"actor"`
+}
+
+// An outlinedTurn is where a turn stands among a session's own files.
+type outlinedTurn struct {
+	landmark
+	at, end  place // end is where the next turn starts
+	file     *File
+	askStep  int // 0 if it has no ask
+	askActor adapter.Actor
+}
+
+// turnsBefore yields the turns that start before a place, last first.
+func (r *transcriptReader) turnsBefore(end place) iter.Seq[outlinedTurn] {
+	return func(yield func(outlinedTurn) bool) {
+		turn := outlinedTurn{end: end}
+		for part := min(end.part, len(r.own)-1); part >= 0; part-- {
+			step := math.MaxInt
+			if part == end.part {
+				step = end.step
+			}
+			turn.file, turn.askStep, turn.askActor = r.own[part], 0, ""
+			for m := range outlineTable.before(r.view, turn.file, step) {
+				switch {
+				case m.value.Inherited != "":
+				case m.value.Type == adapter.TypePrompt:
+					turn.askStep, turn.askActor = m.step, m.value.Actor
+				case m.value.Type == adapter.TypeTurn:
+					if turn.landmark, turn.at = m.value, (place{part, m.step}); !yield(turn) {
+						return
+					}
+					turn = outlinedTurn{end: turn.at, file: turn.file}
+				}
+			}
+		}
+	}
+}
+
+// isTask reports whether something was asked or done in a turn.
+func (r *transcriptReader) isTask(turn outlinedTurn) bool {
+	if turn.askStep != 0 {
+		return true
+	}
+	for span := range r.view.readFile(turn.file).forward(turn.at.step) {
+		if (place{turn.at.part, span.Step}).compare(turn.end) >= 0 {
+			break
+		}
+		if adapter.IsOwn(span) && (adapter.IsAsk(span) || span.Type == adapter.TypeReply || span.Type == adapter.TypeTool) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *transcriptReader) isRolledBack(turn outlinedTurn) bool {
+	return r.session.RolledBack(turn.file, max(turn.at.step, turn.askStep), turn.Offset)
+}
+
+// findTurn finds a turn by its id, by its number, or as "latest": the last in
+// which something was asked or done, if possible one that was not rolled back.
+func (r *transcriptReader) findTurn(reference string) (outlinedTurn, error) {
+	number, err := strconv.Atoi(reference)
+	var tasks []outlinedTurn
+	for turn := range r.turnsBefore(transcriptEnd) {
+		if turn.TurnID == reference {
+			return turn, nil
+		}
+		if (err == nil || reference == latestTurn) && r.isTask(turn) {
+			if tasks = append(tasks, turn); reference == latestTurn && !r.isRolledBack(turn) {
+				return turn, nil
+			}
+		}
+	}
+	switch {
+	case reference == latestTurn && len(tasks) > 0:
+		return tasks[0], nil
+	case err == nil && 1 <= number && number <= len(tasks):
+		return tasks[len(tasks)-number], nil
+	}
+	return outlinedTurn{}, r.noSuchTurn(reference)
+}
+
+const latestTurn = "latest"
+
+func (r *transcriptReader) noSuchTurn(reference string) error {
+	tasks, advice := 0, "has no turn of its own"
+	for turn := range r.turnsBefore(transcriptEnd) {
+		if r.isTask(turn) {
+			tasks++
+			advice = fmt.Sprintf("takes a turn's id, or a number from 1 to %d", tasks)
+		}
+	}
+	return WithKind(ErrBadRequest, fmt.Errorf("%w: %q; session %s %s", ErrNoSuchTurn, reference, adapter.ShortID(r.session.ID), advice))
+}
+
+// Outline lists a session's own turns, oldest first. It decodes the spans of
+// only those turns that no person began.
+func (v *View) Outline(s *Session) []TurnOutline {
+	r := v.readTranscript(s)
+	turns := slices.Collect(r.turnsBefore(transcriptEnd))
+	outline, tasks := make([]TurnOutline, 0, len(turns)), 0
+	for _, turn := range slices.Backward(turns) {
+		row := TurnOutline{
+			ID: turn.TurnID, At: Position{Rollout: turn.file.Rollout, Step: turn.at.step}, Start: turn.Start,
+			Outcome: turn.Outcome, RolledBack: r.isRolledBack(turn), Actor: turn.askActor,
+		}
+		if r.isTask(turn) {
+			tasks++
+			row.Number = tasks
+		}
+		if turn.askStep != 0 {
+			row.Ask = adapter.Count([]adapter.Span{v.askAt(turn.file, turn.askStep, turn.askActor)}).Subject
+		}
+		outline = append(outline, row)
+	}
+	return outline
+}
+
+// askAt returns an ask with at least its text. A person's is read without its chunk.
+func (v *View) askAt(file *File, step int, actor adapter.Actor) adapter.Span {
+	span := adapter.Span{Type: adapter.TypePrompt, Step: step, Prompt: &adapter.Prompt{Actor: actor}}
+	if v.tx.fillText(file.Number, &span); span.Text == "" {
+		span, _ = v.Span(file, step)
+	}
+	return span
+}

@@ -1,0 +1,84 @@
+package index
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// collect returns up to so many spans before and after a place, and their extent.
+func (r *transcriptReader) collect(window extent, middle place, before, after int) (spans []adapter.Span, held extent) {
+	held = extent{middle, middle}
+	if before > 0 {
+		for at, span := range r.backward(window.from, middle) {
+			spans, held.from = append(spans, span), at
+			if over := len(spans) - before; over >= 0 && (span.Type != adapter.TypeNested || over >= maxOverrun) {
+				break
+			}
+		}
+		slices.Reverse(spans)
+	}
+	if taken := len(spans); after > 0 {
+		for at, span := range r.forward(middle, window.to) {
+			if over := len(spans) - taken - after; over >= 0 && (span.Type != adapter.TypeNested || over >= maxOverrun) {
+				break
+			}
+			if spans, held.to = append(spans, span), at.next(); len(spans) == 1 {
+				held.from = at
+			}
+		}
+	}
+	return spans, held
+}
+
+func (r *transcriptReader) hasAny(spans iter.Seq2[place, adapter.Span]) bool {
+	for range spans {
+		return true
+	}
+	return false
+}
+
+// turnUnderWay returns the span of the turn that a span, standing at a place, is inside.
+func (r *transcriptReader) turnUnderWay(at place, span adapter.Span) *adapter.Span {
+	if span.Turn != nil {
+		return nil
+	}
+	for turn := range r.turnsBefore(at) {
+		if turnSpan, found := r.view.Span(turn.file, turn.at.step); found && r.adjust(turn.file, &turnSpan) {
+			return &turnSpan
+		}
+		break
+	}
+	return nil
+}
+
+// locate returns the place of a position, which need not have a span in the transcript.
+func (r *transcriptReader) locate(p Position) (place, error) {
+	isIt := func(f *File) bool { return f.Rollout == p.Rollout || p.Rollout == "" && f.Path == p.File }
+	files, first := r.own, 0
+	if !slices.ContainsFunc(files, isIt) {
+		files = r.context().ancestors
+		first = -len(files)
+	}
+	at := slices.IndexFunc(files, isIt)
+	if at < 0 {
+		return place{}, WithKind(ErrBadRequest, fmt.Errorf("%w: %s has no file %q", ErrNoSuchPosition, adapter.ShortID(r.session.ID), p.Rollout+p.File))
+	}
+	if p.Step == 0 && p.Line > 0 {
+		p.Step = r.view.readFile(files[at]).stepAtLine(p.Line)
+	}
+	return place{first + at, min(max(0, p.Step), firstDroppedStep)}, nil
+}
+
+// stepAtLine returns the first step whose record is on a line or after it.
+func (r *fileReader) stepAtLine(line int) int {
+	return sort.Search(r.lastStep, func(step int) bool {
+		for span := range r.forward(step) {
+			return span.Line >= line
+		}
+		return true
+	})
+}
