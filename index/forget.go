@@ -131,7 +131,9 @@ func blank(spans []adapter.Span, texts map[textHash]bool) (changed bool) {
 	for i, span := range spans {
 		// A shortened copy cannot be matched by its hash, so it goes unasked.
 		if len(texts) > 0 && adapter.IsInherited(span) && span.Text != "" && (texts[hashOf(span.Text)] || codex.IsShortened(span.Text)) {
-			spans[i].Text, changed = "", true
+			if spans[i].Text, changed = "", true; span.Prompt != nil {
+				spans[i].Prompt = &adapter.Prompt{Actor: span.Prompt.Actor} // An answer's question goes with it.
+			}
 		}
 	}
 	return changed

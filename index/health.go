@@ -21,7 +21,8 @@ const (
 	Unreadable    ProblemKind = "unreadable"    // a file, a folder or a whole home
 	DamagedLines  ProblemKind = "damaged_lines" // the rest of the file was read
 	UnknownFork   ProblemKind = "unknown_fork"
-	Drift         ProblemKind = "drift" // Codex writes something new
+	Drift         ProblemKind = "drift"  // Codex writes something new
+	Edited        ProblemKind = "edited" // a known release's file lacks what that release writes
 	Storage       ProblemKind = "storage"
 	SetAsideStore ProblemKind = "set_aside_store"
 	Watching      ProblemKind = "watching"
@@ -103,10 +104,14 @@ func (h *Health) include(f *File) {
 		report(UnknownFork, "this fork does not mark where its own work starts and the file of its parent %s is absent, so its turns count as inherited", f.ForkedFrom())
 	}
 	release := cmp.Or(f.CLIVersion, "of unknown release")
+	kind, advice := Drift, "upgrade codexd"
+	if f.IsKnownRelease() {
+		kind, advice = Edited, "codexd knows that release, so the file was probably edited or redacted"
+	}
 	if f.lacksPrompts() {
-		report(Drift, "Codex %s wrote turns with no prompt that codexd recognises; upgrade codexd", release)
+		report(kind, "Codex %s wrote turns with no prompt that codexd recognises; %s", release, advice)
 	}
 	if f.lacksOutcomes() {
-		report(Drift, "Codex %s wrote %d calls with no outcome that codexd recognises; upgrade codexd", release, f.Unread)
+		report(kind, "Codex %s wrote %d calls with no outcome that codexd recognises; %s", release, f.Unread, advice)
 	}
 }

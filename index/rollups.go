@@ -39,15 +39,31 @@ func (v *View) Rollups(f Filter) (iter.Seq[Rollup], error) {
 				usage = v.appendUsage(usage, file, f)
 			}
 			if h.flags&unboundedFlag != 0 {
-				for i := range usage {
-					usage[i].Tokens = nil // they may be the parent's
-				}
+				dropTokens(usage)
 			}
 			if !yield(Rollup{id, h.active, usage}) {
 				return
 			}
 		}
 	}, nil
+}
+
+// UsageOf returns all of one session's usage.
+func (v *View) UsageOf(s *Session) (usage []Usage) {
+	for _, file := range s.files {
+		usage = v.appendUsage(usage, file.Number, Filter{})
+	}
+	if s.BoundaryUnknown {
+		dropTokens(usage)
+	}
+	return usage
+}
+
+// dropTokens is for a fork whose own work cannot be told from its parent's.
+func dropTokens(usage []Usage) {
+	for i := range usage {
+		usage[i].Tokens = nil
+	}
 }
 
 // appendUsage appends a file's roll-ups within the filter's time bounds. Only a

@@ -98,7 +98,8 @@ func (f *find) update(s *Store, home string, texts map[uint64][]byte) (*Update, 
 		if turn.File = reading.file; !turn.Dropped {
 			spans = append(spans, adapter.Span{
 				Type: adapter.TypePrompt, Step: turn.Step, Line: turn.Line, Revision: turn.Line, Offset: turn.Offset, Start: turn.Time,
-				TurnID: turn.TurnID, Inherited: turn.Inherited, Prompt: &adapter.Prompt{Actor: adapter.ActorHuman},
+				TurnID: turn.TurnID, Inherited: turn.Inherited, Serial: turn.Serial,
+				Prompt: &adapter.Prompt{Actor: adapter.ActorHuman, Question: turn.Question},
 			})
 		} else if text(turn) != "" {
 			dropped = append(dropped, addition(turn, text(turn)))

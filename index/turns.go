@@ -26,6 +26,9 @@ type Turn struct {
 	Offset    int64               `json:"at"`
 	TurnID    string              `json:"turn,omitempty"`
 	Inherited adapter.Inheritance `json:"inherited,omitempty"`
+	Serial    int64               `json:"serial,omitempty"` // see [adapter.Span.Serial]
+	// Question is what the agent asked, if the turn is an answer.
+	Question string `json:"question,omitempty"`
 
 	// Dropped marks a turn that Codex's migration left out of the file. It has
 	// no span, and Undone says whether it had been rolled back.
@@ -74,6 +77,7 @@ func turnChanges(file *File, spans, superseded []adapter.Span) []turnChange {
 			changes = append(changes, addition(Turn{
 				File: file.Number, Step: span.Step, Time: span.Start, Order: order,
 				Line: span.Line, Offset: span.Offset, TurnID: span.TurnID, Inherited: span.Inherited,
+				Serial: span.Serial, Question: span.Prompt.Question,
 			}, span.Text))
 		}
 	}
@@ -200,6 +204,17 @@ func (v *View) Turns(text uint64) (turns []Turn) {
 
 // TurnsOf returns the turns that stand in one file.
 func (v *View) TurnsOf(file *File) []Turn { return v.tx.turnsOf(file.Number) }
+
+// TurnBefore returns the last human turn that stands in a file before a step.
+func (v *View) TurnBefore(file uint64, step int) (Turn, bool) {
+	for key, text := range v.tx.before(turnsBucket, numbers(file, uint64(step))) {
+		if number(key, 0) == file {
+			return v.tx.turn(number(text, 0), file, int(number(key, 1))), true
+		}
+		break
+	}
+	return Turn{}, false
+}
 
 // Timeline yields the turns from before a time back to since, newest first,
 // whose texts are wanted. Unknown bounds are open.

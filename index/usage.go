@@ -12,9 +12,6 @@ import (
 // quarter of an hour. Responses and human turns have no tool.
 type Usage = codec.Usage
 
-// longContext is the input, in tokens, above which some models cost more.
-const longContext = 272_000
-
 // usageTable sums each file's own work by quarter of an hour.
 //
 //	usage  file, quarter hour  → checksum, rows (see package codec)
@@ -41,9 +38,9 @@ func (usageTable) check(_ tx, _ bucket, key, value []byte) bool {
 // rollUp returns, by quarter, what spans add beyond the versions they supersede.
 func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 	type group struct {
-		at                adapter.Instant
-		model, tool, tier string
-		long              bool
+		at          adapter.Instant
+		model, tool string
+		billing     adapter.Billing
 	}
 	tallies := map[group]*adapter.Tally{}
 	count := func(spans []adapter.Span, how func(*adapter.Tally, adapter.Span)) {
@@ -54,8 +51,8 @@ func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 			} else if span.Type != adapter.TypeResponse && !adapter.IsHuman(span) {
 				continue
 			}
-			if r := span.Response; r != nil {
-				g.long = r.Usage != nil && r.Usage.Input > longContext
+			if span.Response != nil {
+				g.billing = span.Response.Billing()
 			}
 			if tallies[g] == nil {
 				tallies[g] = new(adapter.Tally)
@@ -69,7 +66,7 @@ func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 	quarters := map[adapter.Instant][]Usage{}
 	for g, t := range tallies {
 		quarters[g.at] = addUsage(quarters[g.at], Usage{
-			At: g.at, Model: g.model, Tool: g.tool, Tier: g.tier, LongContext: g.long,
+			At: g.at, Model: g.model, Tool: g.tool, Billing: g.billing,
 			HumanTurns: t.HumanTurns, Responses: t.Responses,
 			ToolCalls: t.ToolCalls, ToolErrors: t.ToolErrors, BenignErrors: t.BenignErrors, Tokens: t.Usage,
 		})
@@ -81,9 +78,9 @@ func rollUp(spans, superseded []adapter.Span) map[adapter.Instant][]Usage {
 func addUsage(rows []Usage, u Usage) []Usage {
 	at, found := slices.BinarySearchFunc(rows, u, func(a, b Usage) int {
 		return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Tool, b.Tool),
-			cmp.Compare(a.Tier, b.Tier), cmp.Compare(flags(a.LongContext), flags(b.LongContext)))
+			cmp.Compare(flags(a.Billing.Fast, a.Billing.LongContext), flags(b.Billing.Fast, b.Billing.LongContext)))
 	})
-	empty := Usage{At: u.At, Model: u.Model, Tool: u.Tool, Tier: u.Tier, LongContext: u.LongContext}
+	empty := Usage{At: u.At, Model: u.Model, Tool: u.Tool, Billing: u.Billing}
 	if !found {
 		rows = slices.Insert(rows, at, empty)
 	}

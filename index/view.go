@@ -1,6 +1,7 @@
 package index
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
@@ -115,7 +116,22 @@ func (v *View) describe(at int, row sessionRow) *Session {
 			s.Archived = file.Archived
 		}
 	}
+	s.TellingAsk = v.tellingAsk(s)
 	return s
+}
+
+// Names yields the id and name of each named session in the view's homes,
+// without decoding any session's row.
+func (v *View) Names() iter.Seq2[string, string] {
+	return func(yield func(id, name string) bool) {
+		for _, home := range v.homes {
+			for key, name := range v.tx.under(namesBucket, numbers(home)) {
+				if len(key) > 8 && !yield(string(key[8:]), string(name)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // File returns a file and its session, or nils if it is outside the scope.

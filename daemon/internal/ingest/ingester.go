@@ -29,6 +29,7 @@ type Ingester struct {
 
 	queue   *queue
 	writer  *writer
+	tables  *tableFiller
 	ctx     context.Context
 	stop    context.CancelFunc
 	workers sync.WaitGroup
@@ -46,6 +47,7 @@ func Start(store *index.Store, exclude []string, log *slog.Logger, failed func(e
 	in := &Ingester{store: store, exclude: exclude, salt: fmt.Sprint(codex.Version, exclude), log: log, queue: newQueue()}
 	in.ctx, in.stop = context.WithCancel(context.Background())
 	in.writer = startWriter(store, in.queue, failed)
+	in.tables = newTableFiller(store, in.queue, failed)
 	for lane, workers := range [lanes]int{quick: 2, bulk: 1, backfill: min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxWorkers)} {
 		for range workers {
 			in.workers.Go(func() {
@@ -102,6 +104,7 @@ func (in *Ingester) Sweep(home string) (*Sweep, error) {
 	}
 	survey.changed = nil
 	in.queue.sortBackfill()
+	in.fillTables()
 	if len(survey.gone) > 0 {
 		err = in.store.MarkMissing(home, survey.gone)
 	}
@@ -130,7 +133,8 @@ func (in *Ingester) Sync(ctx context.Context, homes []string, progress func(done
 			}
 			surveys, jobs, total = append(surveys, sweep.Survey), append(jobs, sweep.jobs...), total+sweep.Pending
 		}
-		err = in.await(ctx, jobs, func() {
+		total = max(total, in.Backlog())
+		err = in.await(ctx, append(jobs, in.fillTables()...), func() {
 			if progress != nil {
 				progress(max(0, total-in.Backlog()), total)
 			}
@@ -170,8 +174,9 @@ func (in *Ingester) GiveWay() (resume func()) {
 	return func() { in.answering.Add(-1) }
 }
 
-// Backlog returns how many bytes of old or large files are still to be read.
-func (in *Ingester) Backlog() int64 { return in.queue.backlog() }
+// Backlog returns how many bytes of old or large files are still to be read,
+// or to be added to the store's derived tables.
+func (in *Ingester) Backlog() int64 { return max(in.queue.backlog(), in.tables.unfilled.Load()) }
 
 // Failure returns why the last commit failed, or nil if it did not.
 func (in *Ingester) Failure() error { return in.writer.failure() }

@@ -16,7 +16,8 @@ type Survey struct {
 	Home     string
 	Files    int
 	Folders  []Folder
-	Active   []Found // changed lately
+	Active   []Found  // changed lately
+	Grown    []string // the paths of stored files that are longer now
 	Problems []index.Problem
 	// Pending is how many bytes are still to be read. Any change counts for at
 	// least one.
@@ -59,6 +60,9 @@ func (in *Ingester) Survey(home string) (*Survey, error) {
 			s.gone = append(s.gone, string(id))
 		case !present:
 		case found.fingerprint != seen.Fingerprint:
+			if seen.Size > 0 && found.Size > seen.Size {
+				s.Grown = append(s.Grown, found.Path)
+			}
 			unread := max(1, found.Size-seen.Size)
 			if s.changed = append(s.changed, task{found, unread, seen.Size > 0}); seen.Fingerprint != 0 || seen.Size != found.Size {
 				s.Pending += unread // otherwise it is unreadable, and only tried again

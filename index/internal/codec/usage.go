@@ -8,10 +8,8 @@ type Usage struct {
 	At    adapter.Instant // the start of the quarter, which is in the key
 	Model string
 	Tool  string
-	// Tier is the responses' service tier, if recorded. LongContext is true where
-	// each of them had more than 272,000 input tokens. Both decide the price.
-	Tier        string
-	LongContext bool
+	// Billing, with the model, decides the price of the tokens.
+	Billing adapter.Billing
 
 	HumanTurns   int
 	Responses    int
@@ -39,8 +37,7 @@ func FromQuarter(encoded []byte) (rows []Usage, err error) {
 }
 
 func usageRow(c *coder, u *Usage) {
-	text(c, &u.Tier)
-	c.flags(&u.LongContext)
+	c.flags(&u.Billing.Fast, &u.Billing.LongContext)
 	text(c, &u.Model)
 	text(c, &u.Tool)
 	for _, n := range [...]*int{&u.HumanTurns, &u.Responses, &u.ToolCalls, &u.ToolErrors, &u.BenignErrors} {

@@ -1,0 +1,65 @@
+package ingest
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/codexd/codexd/index"
+)
+
+// queuePoll is how often a filling of the tables looks whether the files have been read.
+const queuePoll = 50 * time.Millisecond
+
+// A tableFiller adds stored sessions to the derived tables that lack them.
+type tableFiller struct {
+	store    *index.Store
+	queue    *queue
+	failed   func(error)
+	unfilled atomic.Int64 // bytes of sessions
+
+	mu      sync.Mutex
+	running *job
+}
+
+func newTableFiller(store *index.Store, q *queue, failed func(error)) *tableFiller {
+	f := &tableFiller{store: store, queue: q, failed: failed}
+	f.measure()
+	return f
+}
+
+func (f *tableFiller) measure() {
+	size, err := f.store.Unfilled()
+	if err != nil {
+		size = 1 // Filling will meet the same error, and report it.
+	}
+	f.unfilled.Store(size)
+}
+
+// fillTables starts filling the tables if that is needed, and returns the job to wait for.
+func (in *Ingester) fillTables() []*job {
+	f := in.tables
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.running == nil && f.unfilled.Load() > 0 && in.ctx.Err() == nil {
+		j := &job{done: make(chan struct{})}
+		f.running = j
+		in.workers.Go(func() {
+			// A file that is read again gets its rows from that, so those go first.
+			for f.queue.backlog() > 0 && in.ctx.Err() == nil {
+				time.Sleep(queuePoll)
+			}
+			if j.err = f.store.FillTables(in.ctx, f.measure); j.err != nil && in.ctx.Err() == nil {
+				f.failed(j.err)
+			}
+			f.mu.Lock()
+			defer f.mu.Unlock()
+			f.running = nil
+			close(j.done)
+		})
+	}
+	if f.running == nil {
+		return nil
+	}
+	return []*job{f.running}
+}
