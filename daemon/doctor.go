@@ -89,7 +89,11 @@ func doctor(c *call, _ struct{}) (checks []Check, err error) {
 	}
 	checks = append(checks, checkDesktop(s.Alerts)...)
 	for _, file := range s.Unterminated {
-		checks = append(checks, Check{"file", VerdictNote, file + ": its last line has no line feed, and is not read until it has", "nothing, if Codex is writing it or crashed"})
+		detail := "its last line has no line feed yet, and is read once it has"
+		if slices.Contains(s.CutOff, file) {
+			detail = "it ends in an unfinished line, as after a crash; everything before that is read"
+		}
+		checks = append(checks, Check{"file", VerdictNote, file + ": " + detail, "nothing"})
 	}
 	stored, err := c.store.Homes()
 	for _, home := range stored {
@@ -105,6 +109,7 @@ const raiseWatchLimits = "raise fs.inotify.max_user_watches and fs.inotify.max_u
 var fixes = map[index.ProblemKind]Check{
 	index.Unreadable:    {Name: "file", Verdict: VerdictFault, Fix: "make it readable, restore it or remove it; name another home with --codex-home"},
 	index.DamagedLines:  {Name: "file", Verdict: VerdictNote, Fix: "nothing; the rest of the file was read"},
+	index.Edited:        {Name: "file", Verdict: VerdictNote, Fix: "nothing; the rest of the file is read"},
 	index.UnknownFork:   {Name: "file", Verdict: VerdictNote, Fix: "restore the parent's file, if you have it"},
 	index.Drift:         {Name: "format", Verdict: VerdictFault, Fix: "upgrade codexd; stored sessions are then read again by themselves"},
 	index.Storage:       {Name: "store", Verdict: VerdictFault, Fix: "make room on the data folder's disk, and check that it can be written to"},

@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
+	"time"
 
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
@@ -22,6 +24,8 @@ type Status struct {
 	Homes []string `json:"homes"`
 	Files int      `json:"files"`
 	index.Health
+	// CutOff lists those of the unterminated files that are no longer being written.
+	CutOff []string `json:"cut_off"`
 	// PendingBytes is how much on disk is not yet stored with its prompts
 	// searchable. Any change counts for at least 1; an unfinished line for nothing.
 	PendingBytes int64 `json:"pending_bytes"`
@@ -70,6 +74,7 @@ func status(c *call, _ struct{}) (Status, error) {
 	}); err != nil {
 		return s, err
 	}
+	s.CutOff = cutOff(s.Unterminated)
 	s.Problems = append(append(s.Problems, problems...), c.storageProblems()...)
 	if s.Daemon {
 		if err := s.addAlerts(c.service.alerts, c.config.path(live.FileName)); err != nil {
@@ -85,6 +90,15 @@ func status(c *call, _ struct{}) (Status, error) {
 	}
 	s.StoreBytes = folderSize(c.config.DataDir)
 	return s, err
+}
+
+// cutOff returns the files that have not changed for a minute. Codex takes only
+// a moment to write a line.
+func cutOff(unterminated []string) []string {
+	return slices.DeleteFunc(append([]string{}, unterminated...), func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && time.Since(info.ModTime()) < time.Minute
+	})
 }
 
 func (e *engine) storageProblems() (problems []index.Problem) {

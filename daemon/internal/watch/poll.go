@@ -63,6 +63,9 @@ func lastWrites(s *ingest.Survey, polled map[string]*target) map[string]time.Tim
 			active[path] = t.written
 		}
 	}
+	for _, path := range s.Grown {
+		active[path] = time.Now()
+	}
 	return active
 }
 

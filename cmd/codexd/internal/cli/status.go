@@ -75,9 +75,6 @@ func printSynced(out *term.Printer, s daemon.Status) {
 	if n := len(s.Problems); n > 0 {
 		out.Printf("%s\n", out.Styled(term.Yellow, term.Count(n, "problem")+"; `codexd status` says more."))
 	}
-	if n := len(s.Unterminated); n > 0 {
-		out.Printf("%s\n", out.Styled(term.Dim, "The last line of "+term.Count(n, "file")+" has no line feed yet, and waits for one."))
-	}
 }
 
 func printStatus(out *term.Printer, s daemon.Status) {
@@ -110,8 +107,11 @@ func printStatus(out *term.Printer, s daemon.Status) {
 	for _, name := range slices.Sorted(maps.Keys(s.UnknownRecords)) {
 		field("Unknown", term.Plain, "%s of type %s", term.Count(s.UnknownRecords[name], "record"), name)
 	}
-	if n := len(s.Unterminated); n > 0 {
+	if n := len(s.Unterminated) - len(s.CutOff); n > 0 {
 		field("Waiting", term.Plain, "for a line feed at the end of %s", term.Count(n, "file"))
+	}
+	if n := len(s.CutOff); n > 0 {
+		field("Cut off", term.Plain, "%s in an unfinished line, as after a crash; all before it is read", english.Plural(n, "file ends", "files end"))
 	}
 	for i, problem := range s.Problems {
 		if i == shownProblems {
