@@ -2,5 +2,5 @@ package daemon
 
 // workRoutes lists the routes about what sessions did.
 func workRoutes() []endpoint {
-	return []endpoint{diskRoute, bundleRoute}
+	return []endpoint{logRoute, blameRoute, workRoute, briefRoute, diskRoute, bundleRoute}
 }

@@ -4,7 +4,7 @@ import "github.com/spf13/cobra"
 
 // workCommands lists the commands about what sessions did.
 func workCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{bundleCommand(a), duCommand(a)}
+	return []*cobra.Command{logCommand(a), blameCommand(a), bundleCommand(a), duCommand(a)}
 }
 
 // addScreenLimit adds a --limit whose default keeps a screen short and does not

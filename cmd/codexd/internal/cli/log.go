@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/index/report"
+)
+
+func logCommand(a *app) *cobra.Command {
+	var full, markdown, redact bool
+	var format string
+	cmd := &cobra.Command{
+		Use:     "log",
+		GroupID: groupReview,
+		Short:   "Say what was done, by day and repository",
+		Long: `Say what was done, by day and repository: each session's asks, files and commits,
+and how it ended. Its subagents' work is included. A long period is shown in less
+detail, so that it fits on a few screens. With --since, no session is left out
+unless --limit is given.`,
+		Example: `  codexd log --here --since monday
+  codexd log --since yesterday --markdown
+  codexd log --file src/cart.go`,
+		Args: cobra.NoArgs,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&format, "format", "", "`FORMAT`: text (the default) or markdown")
+	flags.BoolVar(&markdown, "markdown", false, "the same as --format markdown")
+	flags.BoolVar(&full, "full", false, "show every ask, file and commit")
+	flags.BoolVar(&redact, "redact", false, "mask secrets")
+	limit := addScreenLimit(a, cmd, "sessions")
+	filters := addFilters(cmd)
+	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) (err error) {
+		switch markdown = markdown || format == "markdown"; {
+		case format != "" && format != "text" && format != "markdown":
+			return errors.New("--format is text or markdown; --json gives JSON")
+		case markdown && (a.json || format == "text"):
+			return errors.New("give only one of --format, --markdown and --json")
+		}
+		q := report.LogQuery{Daily: !a.json}
+		if q.Filter, err = filters.filter(); err != nil {
+			return err
+		}
+		if q.Since == 0 || flags.Changed("limit") {
+			if q.Limit, err = limit(); err != nil {
+				return err
+			}
+		}
+		log, err := client.Log(cmd.Context(), q)
+		if err != nil {
+			return err
+		}
+		if redact {
+			for i, entry := range log.Entries {
+				log.Entries[i] = entry.Redacted()
+			}
+		}
+		switch {
+		case len(log.Entries) == 0:
+			a.notices.Say(withPeriod("no sessions", q.Filter))
+			return nil
+		case a.json:
+			return printJSON(a.out, log.Entries)
+		}
+		return a.printLog(log, worklog.LogStyle{Full: full, Markdown: markdown})
+	})
+	return cmd
+}
+
+func (a *app) printLog(log report.Log, style worklog.LogStyle) error {
+	summed, err := worklog.PrintLog(a.out, log.Entries, style)
+	if err == nil {
+		err = a.out.Flush()
+	}
+	if err != nil {
+		return err
+	}
+	if summed {
+		a.notices.Say("each session has one line, so that the log stays short; --full or a shorter period shows more")
+	}
+	if log.More {
+		a.notices.Say("these are the latest sessions; --since chooses a period, and --limit 0 shows all")
+	}
+	return nil
+}

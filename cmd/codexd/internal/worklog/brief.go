@@ -1,0 +1,80 @@
+package worklog
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index/report"
+)
+
+// Brief returns a brief as plain text that is safe to print, for a person to read
+// or to paste to another agent. Each text of the session is on one line.
+func Brief(b report.Brief) string {
+	var text strings.Builder
+	line := func(format string, args ...any) { text.WriteString(term.Flat(fmt.Sprintf(format, args...)) + "\n") }
+	field := func(label, value string) {
+		if value != "" {
+			line("%s: %s", label, value)
+		}
+	}
+	section := func(title string, items []string, more int) {
+		if len(items) > 0 {
+			text.WriteString("\n" + title + ":\n")
+		}
+		for _, item := range items {
+			line("- %s", item)
+		}
+		if more > 0 {
+			line("- and %d more", more)
+		}
+	}
+
+	line("Codex session %s", b.SessionID)
+	field("Name", string(b.Name))
+	field("Folder", string(b.Cwd))
+	if b.Repo != "" {
+		field("Repository", place(b.Repo, ""))
+	}
+	field("Branch", string(b.Branch))
+	field("Forked from", string(b.ForkedFromID))
+	if b.StartedAt != nil {
+		line("From %s to %s", term.Time(b.StartedAt, time.Local), term.Time(b.EndedAt, time.Local))
+	}
+	field("Last turn", outcomeText(b.Outcome, b.Error))
+
+	for _, e := range b.Exchanges {
+		text.WriteString("\n")
+		if b.Asks > 1 {
+			line("Ask %d of %d: %s", e.Number, b.Asks, e.Ask)
+		} else {
+			field("Ask", e.Ask)
+		}
+		field("Reply", string(e.Reply))
+	}
+
+	var files, commits, plan []string
+	for _, file := range b.Files {
+		files = append(files, fileText(RelativePath(file.Path, string(b.Cwd)), file))
+	}
+	for _, commit := range b.Commits {
+		commits = append(commits, commitText(commit))
+	}
+	for _, step := range b.Plan {
+		plan = append(plan, step.Step+" ("+strings.ReplaceAll(step.Status, "_", " ")+")")
+	}
+	section("Files changed", files, b.MoreFiles)
+	section("Latest commits", commits, b.MoreCommits)
+	section("Pull requests", b.PullRequests, 0)
+	section("Still open in the plan", plan, 0)
+	if f := b.LastFailure; f != nil {
+		text.WriteString("\n")
+		line("Last failure, at %s: %s", term.Time(f.Time, time.Local), f.Command)
+		field("Error", f.Error)
+		if f.PassedLater {
+			line("The same command passed later.")
+		}
+	}
+	return text.String()
+}

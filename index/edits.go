@@ -1,0 +1,135 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+	"math"
+	"path"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// Edits yields the edits of what q names, newest first, and those that a file
+// had under its earlier names. The second value is false for an edit that counts
+// only if the repository has the commit that its session started at: a caller
+// who can find that out adds it to q.Commits, and asks again.
+func (v *View) Edits(q FileQuery) iter.Seq2[Fact, bool] {
+	readings := []*FileQuery{&q, {Tail: q.Tail}}
+	if q.Path == "" || q.Tail == "" {
+		readings = readings[:1]
+	}
+	return func(yield func(Fact, bool) bool) {
+		for _, reading := range readings {
+			// Finding a folder takes a pass over every key, so a name with an
+			// extension is first tried as a file alone.
+			isFile := path.Ext(PathKey(cmp.Or(reading.Path, reading.Tail))) != ""
+			for _, inFolders := range []bool{false, true} {
+				if !inFolders && !isFile {
+					continue
+				}
+				found := false
+				for fact, certain := range v.edits(reading, inFolders) {
+					if found = found || certain; !yield(fact, certain) {
+						return
+					}
+				}
+				if found {
+					return
+				}
+			}
+		}
+	}
+}
+
+// An editKeyEntry is an edit that may be of the file that a query names.
+type editKeyEntry struct {
+	entry []byte // in the work table's keys
+	time  adapter.Instant
+	query *FileQuery
+}
+
+// origin returns the file, step and number of the edit, in a form that sorts.
+func (e editKeyEntry) origin() []byte { return e.entry[len(e.entry)-factKeySuffix:] }
+
+func oldestFirst(a, b editKeyEntry) int {
+	return cmp.Or(cmp.Compare(a.time, b.time), bytes.Compare(a.origin(), b.origin()))
+}
+
+func (v *View) edits(q *FileQuery, inFolders bool) iter.Seq2[Fact, bool] {
+	return func(yield func(Fact, bool) bool) {
+		pending, yielded := v.editEntries(q, inFolders, math.MaxInt64), map[string]bool{}
+		slices.SortFunc(pending, oldestFirst)
+		for len(pending) > 0 {
+			next := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			found := workTable.lookUp(v.tx, next.entry)
+			s, file := v.File(found.file)
+			if yielded[string(next.origin())] || !v.isVisible(file) {
+				continue
+			}
+			fact := found.value.fact(s, file, found.step)
+			from, to := next.query.match(s, file, fact.Edit.Path), otherFile
+			if fact.Edit.MovedTo != "" {
+				to = next.query.match(s, file, fact.Edit.MovedTo)
+			}
+			certain := from == sameFile || to == sameFile
+			if yielded[string(next.origin())] = certain; (from != otherFile || to != otherFile) && !yield(fact, certain) {
+				return
+			}
+			if to == sameFile && from != sameFile {
+				earlier := v.editEntries(next.query.beforeMove(fact.Edit.Path, fact.Edit.MovedTo), false, fact.Time)
+				pending = append(pending, earlier...)
+				slices.SortFunc(pending, oldestFirst)
+			}
+		}
+	}
+}
+
+// namesCompared is how many of an absolute path's last names narrow a lookup.
+// Its first ones can differ between the names that systems give it.
+const namesCompared = 3
+
+// editEntries returns the edits up to a time whose keys fit q.
+func (v *View) editEntries(q *FileQuery, inFolders bool, until adapter.Instant) (entries []editKeyEntry) {
+	var probes [][]byte
+	switch {
+	case len(q.Roots) > 0:
+		probes = append(probes, nameDigests(q.InRepo))
+	case q.Path == "":
+		probes = append(probes, nameDigests(q.Tail))
+	}
+	for _, absolute := range []string{q.Path, q.Alias} {
+		probe := nameDigests(absolute)
+		probe = probe[:min(len(probe), 2*namesCompared)]
+		if absolute != "" && !slices.ContainsFunc(probes, func(shorter []byte) bool { return bytes.HasPrefix(probe, shorter) }) {
+			probes = append(probes, probe)
+		}
+	}
+	for _, probe := range probes {
+		prefix := []byte{editKeyKind}
+		if !inFolders {
+			prefix = append(prefix, probe...)
+		}
+		for entry := range v.tx.under(workTable.keysBucket(), prefix) {
+			end := max(1, len(entry)-factKeySuffix-8)
+			if at := adapter.Instant(number(entry[end:], 0)); at <= until && bytes.Contains(entry[1:end], probe) {
+				entries = append(entries, editKeyEntry{entry, at, q})
+			}
+		}
+	}
+	return entries
+}
+
+// SessionsThatChanged returns the ids of the sessions that changed what q names,
+// and of the sessions whose subagents did.
+func (v *View) SessionsThatChanged(q *FileQuery) map[string]bool {
+	ids := map[string]bool{}
+	for fact, certain := range v.Edits(*q) {
+		if certain && !ids[fact.Session.ID] {
+			ids[fact.Session.ID], ids[v.RootOf(fact.Session)] = true, true
+		}
+	}
+	return ids
+}

@@ -1,0 +1,157 @@
+package index
+
+import (
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
+)
+
+// workTable holds what sessions' own calls did: edits, commits, pull requests
+// and plans. Its keys are:
+//
+//	'c', hash in lower case                                          a commit
+//	'p', two bytes for each name in a path, last name first, 0, time  an edit
+//
+// So the edits of a file are found by any trailing parts of its path, and can be
+// put in order of time before any is decoded. The digests of added lines and
+// the steps of a plan stay in the span.
+var workTable = factTable[workRow]{name: "work", version: 1, facts: workOf}
+
+type workRow struct {
+	Time adapter.Instant `json:"t,omitempty"`
+
+	Kind    adapter.EditKind `json:"k,omitempty"`
+	Path    string           `json:"p,omitempty"` // see shorten
+	MovedTo string           `json:"m,omitempty"`
+	Added   *int64           `json:"a,omitempty"`
+	Removed *int64           `json:"r,omitempty"`
+
+	Commit      *adapter.Commit `json:"c,omitempty"`
+	PullRequest string          `json:"u,omitempty"`
+	Plan        bool            `json:"l,omitempty"`
+}
+
+func workOf(file *File, span *adapter.Span) (facts []fact[workRow]) {
+	if span.Call == nil || !adapter.IsOwn(*span) {
+		return nil
+	}
+	add := func(row workRow, keys ...[]byte) {
+		row.Time = span.Start
+		facts = append(facts, fact[workRow]{row, keys})
+	}
+	done := action.FactsOf(span.Call, file.Cwd)
+	for _, e := range done.Edits {
+		keys := [][]byte{editKey(e.Path, span.Start)}
+		if e.MovedTo != "" {
+			keys = append(keys, editKey(e.MovedTo, span.Start))
+		}
+		add(workRow{Kind: e.Kind, Path: shorten(e.Path, file.Cwd), MovedTo: shorten(e.MovedTo, file.Cwd), Added: e.Added, Removed: e.Removed}, keys...)
+	}
+	for _, commit := range done.Commits {
+		add(workRow{Commit: &commit}, commitKey(commit.Hash))
+	}
+	for _, url := range done.PullRequests {
+		add(workRow{PullRequest: url})
+	}
+	if len(action.Plan(span.Call)) > 0 {
+		add(workRow{Plan: true})
+	}
+	return facts
+}
+
+// cwdMark stands for the session's folder at the start of a stored path. No
+// system allows it in a name but Unix, where an absolute path cannot begin with it.
+const cwdMark = "|"
+
+func shorten(path, cwd string) string {
+	if rest, found := strings.CutPrefix(path, cwd); found && cwd != "" {
+		return cwdMark + rest
+	}
+	return path
+}
+
+func lengthen(path, cwd string) string {
+	if rest, found := strings.CutPrefix(path, cwdMark); found && cwd != "" {
+		return cwd + rest
+	}
+	return path
+}
+
+const editKeyKind = 'p'
+
+func commitKey(hash string) []byte { return []byte("c" + strings.ToLower(hash)) }
+
+func editKey(path string, at adapter.Instant) []byte {
+	return slices.Concat([]byte{editKeyKind}, nameDigests(path), []byte{0}, numbers(uint64(at)))
+}
+
+// nameDigests returns two bytes for each name in a path, last name first.
+// Different paths can have the same digests, so a find must be checked.
+func nameDigests(path string) (digests []byte) {
+	for _, name := range slices.Backward(pathParts(path)) {
+		sum := crc32.ChecksumIEEE([]byte(strings.ToLower(name)))
+		digests = append(digests, byte(sum>>8)|0x80, byte(sum))
+	}
+	return digests
+}
+
+// A Fact is one thing that a session's own call did. One of its last four fields
+// is set.
+type Fact struct {
+	Session *Session
+	File    *File
+	Step    int
+	Time    adapter.Instant
+
+	Edit        *adapter.Edit // without its Lines, which are in the span
+	Commit      *adapter.Commit
+	PullRequest string
+	Plan        bool // it set the plan that is in the span
+}
+
+func (row workRow) fact(s *Session, file *File, step int) Fact {
+	f := Fact{Session: s, File: file, Step: step, Time: row.Time, Commit: row.Commit, PullRequest: row.PullRequest, Plan: row.Plan}
+	if row.Kind != "" {
+		f.Edit = &adapter.Edit{
+			Kind: row.Kind, Path: lengthen(row.Path, file.Cwd), MovedTo: lengthen(row.MovedTo, file.Cwd), Added: row.Added, Removed: row.Removed,
+		}
+	}
+	return f
+}
+
+// Facts returns what a session's own calls did, in order, rolled-back ones too.
+func (v *View) Facts(s *Session) (facts []Fact) {
+	for _, file := range v.readTranscript(s).own {
+		if v.isVisible(file) {
+			for found := range workTable.of(v, file) {
+				facts = append(facts, found.value.fact(s, file, found.step))
+			}
+		}
+	}
+	return facts
+}
+
+// isVisible reports whether the scope allows what came from one of a visible
+// session's files.
+func (v *View) isVisible(file *File) bool { return file != nil && (!file.Missing || !v.scope.OnDisk) }
+
+// shortestHash is the fewest digits to which git shortens a hash.
+const shortestHash = 4
+
+// Commits returns the commits whose hashes begin with hash, or that it begins with.
+func (v *View) Commits(hash string) (facts []Fact) {
+	hash = strings.ToLower(hash)
+	for found := range workTable.under(v, commitKey(hash[:min(len(hash), shortestHash)])) {
+		printed := strings.ToLower(found.value.Commit.Hash)
+		if !strings.HasPrefix(printed, hash) && !strings.HasPrefix(hash, printed) {
+			continue
+		}
+		if s, file := v.File(found.file); v.isVisible(file) {
+			facts = append(facts, found.value.fact(s, file, found.step))
+		}
+	}
+	return facts
+}
