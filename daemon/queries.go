@@ -11,7 +11,7 @@ import (
 
 const (
 	// pageSpans is about how many spans one response carries.
-	pageSpans = 10_000
+	pageSpans = 4000
 	pageLimit = 500 // sessions
 )
 
@@ -36,16 +36,7 @@ func noReference(reference string) error {
 	return nil
 }
 
-var sessionsRoute = route[index.Listing, []adapter.Session]{
-	path: "/v1/sessions", needs: stored,
-	handle: func(c *call, l index.Listing) (rows []adapter.Session, err error) {
-		err = c.read(func(v *index.View) (err error) {
-			rows, err = v.List(l)
-			return err
-		})
-		return rows, err
-	},
-}
+var sessionsRoute = viewRoute("/v1/sessions", (*index.View).List)
 
 // Transcript returns the spans of the session that a person means by reference.
 func (c *Client) Transcript(ctx context.Context, reference string) (adapter.Transcript, error) {
@@ -59,15 +50,31 @@ func (c *Client) Transcript(ctx context.Context, reference string) (adapter.Tran
 // Transcripts yields the transcripts of several sessions, in order. They come a
 // page at a time, and the store is not held while the caller has them.
 func (c *Client) Transcripts(ctx context.Context, references []string) iter.Seq2[adapter.Transcript, error] {
-	return func(yield func(adapter.Transcript, error) bool) {
+	return inPages(c, references, func(client *Client, references []string) ([]adapter.Transcript, error) {
+		return transcriptsRoute.ask(ctx, client, references)
+	})
+}
+
+// transcriptsRoute answers for the first of the sessions asked for, at least one.
+var transcriptsRoute = viewRoute("/v1/transcripts", func(v *index.View, references []string) ([]adapter.Transcript, error) {
+	return fillPage(v, references, func(s *index.Session) (adapter.Transcript, int, error) {
+		transcript := v.Transcript(s)
+		return transcript, len(transcript.WithContext()), nil
+	})
+})
+
+// inPages yields an answer for each reference. Ask answers for the first few of
+// those that it is given.
+func inPages[T any](c *Client, references []string, ask func(*Client, []string) ([]T, error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
 		for client, rest := *c, references; len(rest) > 0; client.Hasty = true {
-			page, err := transcriptsRoute.ask(ctx, &client, rest[:min(len(rest), pageLimit)])
+			page, err := ask(&client, rest[:min(len(rest), pageLimit)])
 			if err != nil {
-				yield(adapter.Transcript{}, err)
+				yield(*new(T), err)
 				return
 			}
-			for _, transcript := range page {
-				if !yield(transcript, nil) {
+			for _, answer := range page {
+				if !yield(answer, nil) {
 					return
 				}
 			}
@@ -76,24 +83,23 @@ func (c *Client) Transcripts(ctx context.Context, references []string) iter.Seq2
 	}
 }
 
-// transcriptsRoute answers for the first of the sessions asked for, at least one.
-var transcriptsRoute = route[[]string, []adapter.Transcript]{
-	path: "/v1/transcripts", needs: stored,
-	handle: func(c *call, references []string) (page []adapter.Transcript, err error) {
-		err = c.read(func(v *index.View) error {
-			spans := 0
-			for _, reference := range references {
-				session, err := v.Resolve(reference)
-				if err != nil {
-					return err
-				}
-				if spans < pageSpans {
-					page = append(page, v.Transcript(session))
-					spans += len(page[len(page)-1].WithContext())
-				}
-			}
-			return nil
-		})
-		return page, err
-	},
+// fillPage reads sessions until it has a page of spans. It resolves every
+// reference first, so that a mistake is found before anything is printed.
+func fillPage[T any](v *index.View, references []string, read func(*index.Session) (answer T, spans int, err error)) (page []T, _ error) {
+	var sessions []*index.Session
+	for _, reference := range references {
+		session, err := v.Resolve(reference)
+		if err != nil {
+			return nil, err
+		}
+		sessions = append(sessions, session)
+	}
+	for held := 0; len(page) < len(sessions) && held < pageSpans; {
+		answer, spans, err := read(sessions[len(page)])
+		if err != nil {
+			return nil, err
+		}
+		page, held = append(page, answer), held+spans
+	}
+	return page, nil
 }

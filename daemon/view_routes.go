@@ -2,5 +2,8 @@ package daemon
 
 // viewRoutes lists the routes about stored sessions.
 func viewRoutes() []endpoint {
-	return []endpoint{sessionsRoute, transcriptsRoute, statsRoute, treeRoute}
+	return []endpoint{
+		sessionsRoute, transcriptsRoute, pageRoute, outlineRoute, sessionStream, exportsRoute,
+		reportRoute, statsRoute, quotaRoute, familyRoute, treeRoute,
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
 )
@@ -31,19 +30,41 @@ func (c *Client) Stats(ctx context.Context, by report.Grouping, filter index.Fil
 
 var statsRoute = viewRoute("/v1/stats", report.StatsOf)
 
-// Tree returns the family of the session that a person means by reference.
-func (c *Client) Tree(ctx context.Context, reference string) (report.Tree, error) {
-	return treeRoute.ask(ctx, c, reference)
+// Quota returns the account's usage windows that have not reset.
+func (c *Client) Quota(ctx context.Context) ([]report.Quota, error) {
+	return quotaRoute.ask(ctx, c, struct{}{})
 }
 
-var treeRoute = viewRoute("/v1/tree", func(v *index.View, reference string) (report.Tree, error) {
-	session, err := v.Resolve(reference)
+var quotaRoute = viewRoute("/v1/quota", func(v *index.View, _ struct{}) ([]report.Quota, error) {
+	return report.QuotaOf(v, time.Now())
+})
+
+// Tree returns the family of the session that a person means by reference, with
+// costs by the client's prices.
+func (c *Client) Tree(ctx context.Context, reference string) (report.Tree, error) {
+	return familyRoute.ask(ctx, c, familyQuery{reference, c.Config.Prices})
+}
+
+type familyQuery struct {
+	Session string        `json:"session"`
+	Prices  report.Prices `json:"prices,omitempty"`
+}
+
+func (q familyQuery) answer(v *index.View) (report.Tree, error) {
+	session, err := v.Resolve(q.Session)
 	if err != nil {
 		return report.Tree{}, err
 	}
-	rows, err := v.List(index.Listing{All: true})
-	return report.TreeOf(session.ID, rows, func(id string) adapter.Transcript { return v.Transcript(v.Session(id)) }), err
-})
+	return report.FamilyOf(v, session, q.Prices), nil
+}
+
+var (
+	familyRoute = viewRoute("/v1/family", func(v *index.View, q familyQuery) (report.Tree, error) { return q.answer(v) })
+	// treeRoute takes a reference alone, and uses the built-in prices.
+	treeRoute = viewRoute("/v1/tree", func(v *index.View, reference string) (report.Tree, error) {
+		return familyQuery{Session: reference}.answer(v)
+	})
+)
 
 // Sources returns a session's spans and the files behind them, as of one moment.
 func (c *Client) Sources(ctx context.Context, reference string) (report.Sources, error) {

@@ -35,3 +35,10 @@ func (v *View) Subagents(since adapter.Instant) func(id string) []*Session {
 		return subagents
 	}
 }
+
+// HistoryMissing reports whether s began with another session's history, and a
+// file that is needed to read that history was never stored.
+func (v *View) HistoryMissing(s *Session) bool {
+	_, whole := v.History(s)
+	return !whole
+}

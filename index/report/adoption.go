@@ -49,7 +49,7 @@ type skillLoad struct{ turn, skill string }
 func (u uses) addSkills(own []adapter.Span, seen map[skillLoad]bool) {
 	for _, s := range own {
 		for _, skill := range skillsLoaded(s) {
-			if key := (skillLoad{s.TurnID, skill}); !seen[key] {
+			if key := (skillLoad{strings.Clone(s.TurnID), strings.Clone(skill)}); !seen[key] {
 				seen[key] = true
 				u[skill]++
 			}

@@ -28,8 +28,11 @@ func CalendarOf(zone *time.Location, now time.Time) Calendar {
 	return c
 }
 
-// day returns the local date of a moment, or "" if that is unknown.
-func (c Calendar) day(at adapter.Instant) string {
+func (c Calendar) day(at adapter.Instant) string { return c.period(ByDay, at) }
+
+// period names the local day, week or month of a moment, and is "" if the moment
+// is unknown. A week goes by the date of its Monday.
+func (c Calendar) period(by Grouping, at adapter.Instant) string {
 	if at == 0 {
 		return ""
 	}
@@ -37,6 +40,12 @@ func (c Calendar) day(at adapter.Instant) string {
 	if len(c) > 0 {
 		i := max(sort.Search(len(c), func(i int) bool { return c[i].From > at })-1, 0)
 		t = t.Add(time.Duration(c[i].Seconds) * time.Second)
+	}
+	switch by {
+	case ByWeek:
+		t = t.AddDate(0, 0, -(int(t.Weekday())+6)%7)
+	case ByMonth:
+		return t.Format("2006-01")
 	}
 	return t.Format(time.DateOnly)
 }

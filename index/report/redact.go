@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
@@ -14,6 +15,24 @@ func Redact(t adapter.Transcript) adapter.Transcript {
 	spans := t.WithContext()
 	m.mask(spans)
 	return adapter.NewTranscript(m.session(t.Session), t.Counter, spans)
+}
+
+// RedactPart is [Redact] for a transcript that has only some of its session's
+// spans. Its subject cannot be cut anew, so a last word that was cut is dropped.
+func RedactPart(t adapter.Transcript) adapter.Transcript {
+	m := masker{tally: adapter.Tally{Subject: maskStart(t.Session.Subject)}, telling: maskStart(t.Session.TellingAsk)}
+	spans := t.WithContext()
+	m.mask(spans)
+	return adapter.NewTranscript(m.session(t.Session), t.Counter, spans)
+}
+
+func maskStart(start adapter.Optional) string {
+	text, wasCut := strings.CutSuffix(string(start), "…")
+	if !wasCut {
+		return redact.Text(text)
+	}
+	inSecret := func(r rune) bool { return r > ' ' && r <= '~' }
+	return redact.Text(strings.TrimRightFunc(text, inSecret)) + "…"
 }
 
 // A masker masks a session's spans and then its row. The row's subject may end

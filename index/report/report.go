@@ -36,11 +36,15 @@ type Report struct {
 	Reactions []Reaction `json:"reactions"`
 }
 
-// tallyOf counts some of a session's spans, leaving unknown what its row does:
-// the end, where every span bears the time of the start, as in the oldest
-// releases; and the usage, where it may be a parent's.
+// tallyOf counts some of a session's spans.
 func tallyOf(s adapter.Session, spans []adapter.Span) adapter.Tally {
-	tally := adapter.Count(spans)
+	return asKnown(s, adapter.Count(spans))
+}
+
+// asKnown leaves unknown in a tally what the session's row does: the end, where
+// every span bears the time of the start, as in the oldest releases; and the
+// usage, where it may be a parent's.
+func asKnown(s adapter.Session, tally adapter.Tally) adapter.Tally {
 	if s.EndedAt == nil {
 		tally.End = 0
 	}

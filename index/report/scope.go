@@ -2,7 +2,9 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,22 +47,9 @@ func (sc Scope) Apply(t adapter.Transcript) (adapter.Transcript, error) {
 		return t, fmt.Errorf("session %s %w", adapter.ShortID(t.Session.ID), err)
 	}
 
-	spans := narrow(t.WithContext(), turn)
-	session, counter := t.Session, counterAfter(own, turn)
-	session.SetTally(tallyOf(session, spans))
-	session.Subagents, session.Compactions, session.TotalTokens = 0, 0, nil
-	for _, s := range spans {
-		if adapter.IsSynthesized(s) {
-			session.Subagents++
-		}
-		if s.Compaction != nil && s.Compaction.Own {
-			session.Compactions++
-		}
-	}
-	if counter != nil {
-		session.TotalTokens = new(counter.Total)
-	}
-	return adapter.NewTranscript(session, counter, spans), nil
+	var summary turnSummary
+	spans := slices.Collect(summary.watch(narrow(slices.Values(t.WithContext()), turn)))
+	return adapter.NewTranscript(summary.describe(t.Session), summary.counter, spans), nil
 }
 
 // tasksOf returns the first span of each turn in which something was asked or
@@ -99,41 +88,69 @@ func (sc Scope) choose(own, tasks []adapter.Span) (string, error) {
 }
 
 // narrow keeps the spans of one turn, and as context what led up to it.
-func narrow(spans []adapter.Span, turn string) []adapter.Span {
-	first := slices.IndexFunc(spans, func(s adapter.Span) bool { return adapter.IsOwn(s) && s.TurnID == turn })
-	var kept []adapter.Span
-	carried := map[string]bool{}
-	for i, s := range spans {
-		switch {
-		case s.TurnID == turn:
-		case i > first || s.RolledBack:
-			continue
-		case adapter.IsAsk(s):
-			s.Inherited = cmp.Or(s.Inherited, adapter.FromPrefix)
-		case s.Compaction != nil:
-			earlier := *s.Compaction
-			earlier.Own = false
-			s.Compaction = &earlier
-		default:
-			continue
-		}
-		if adapter.IsInherited(s) && s.Prompt != nil {
-			if carried[s.Text] {
+func narrow(spans iter.Seq[adapter.Span], turn string) iter.Seq[adapter.Span] {
+	return func(yield func(adapter.Span) bool) {
+		begun, carried := false, map[[sha256.Size]byte]bool{}
+		for s := range spans {
+			switch {
+			case s.TurnID == turn:
+				begun = begun || adapter.IsOwn(s)
+			case begun || s.RolledBack:
+				continue
+			case adapter.IsAsk(s):
+				s.Inherited = cmp.Or(s.Inherited, adapter.FromPrefix)
+			case s.Compaction != nil:
+				s.Compaction = new(*s.Compaction)
+				s.Compaction.Own = false
+			default:
 				continue
 			}
-			carried[s.Text] = true
+			if adapter.IsInherited(s) && s.Prompt != nil {
+				digest := sha256.Sum256([]byte(s.Text))
+				if carried[digest] {
+					continue
+				}
+				carried[digest] = true
+			}
+			if !yield(s) {
+				return
+			}
 		}
-		kept = append(kept, s)
 	}
-	return kept
 }
 
-// counterAfter returns the counter as it stood at the end of turn.
-func counterAfter(own []adapter.Span, turn string) *adapter.Snapshot {
-	for _, s := range slices.Backward(own) {
-		if s.Turn != nil && s.TurnID == turn {
-			return s.Turn.Counter
+// A turnSummary counts what narrow keeps.
+type turnSummary struct {
+	tally                  adapter.Tally
+	subagents, compactions int
+	counter                *adapter.Snapshot // as it stood at the end of the turn
+}
+
+// watch passes spans on, and counts them.
+func (t *turnSummary) watch(spans iter.Seq[adapter.Span]) iter.Seq[adapter.Span] {
+	return func(yield func(adapter.Span) bool) {
+		for s := range spans {
+			switch t.tally.Add(s); {
+			case adapter.IsSynthesized(s):
+				t.subagents++
+			case s.Compaction != nil && s.Compaction.Own:
+				t.compactions++
+			case s.Turn != nil && adapter.IsOwn(s):
+				t.counter = s.Turn.Counter
+			}
+			if !yield(s) {
+				return
+			}
 		}
 	}
-	return nil
+}
+
+// describe returns a session's row as it would be had it done only the turn.
+func (t *turnSummary) describe(s adapter.Session) adapter.Session {
+	s.SetTally(asKnown(s, t.tally))
+	s.TellingAsk, s.Subagents, s.Compactions, s.TotalTokens = "", t.subagents, t.compactions, nil
+	if t.counter != nil {
+		s.TotalTokens = new(t.counter.Total)
+	}
+	return s
 }

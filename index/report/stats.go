@@ -4,24 +4,29 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
-	"github.com/codexd/codexd/index/internal/remote"
 )
 
 // A Grouping says what usage is added up by.
 type Grouping string
 
-// The groupings. Tokens belong to responses, so [ByTool] has none.
+// The groupings. Tokens belong to responses, so [ByTool] and [ByFailure] have none.
 const (
 	ByDay     Grouping = "day"
+	ByWeek    Grouping = "week" // from Monday, whose date is the key
+	ByMonth   Grouping = "month"
 	ByModel   Grouping = "model"
 	ByRepo    Grouping = "repo"
 	BySession Grouping = "session"
 	ByTool    Grouping = "tool"
+	ByFailure Grouping = "failure" // causes that recur across sessions
 )
+
+// IsPeriod reports whether the groups are periods of time.
+func (by Grouping) IsPeriod() bool { return by == ByDay || by == ByWeek || by == ByMonth }
 
 // A StatsQuery asks for usage. The filter's time bounds and model select work
 // within sessions; subagents and reviewers always count.
@@ -35,7 +40,7 @@ type StatsQuery struct {
 // Stats is own work, added up.
 type Stats struct {
 	By Grouping `json:"by"`
-	// Groups has days oldest first, and anything else largest first.
+	// Groups has periods oldest first, and anything else largest first.
 	Groups []Group `json:"groups"`
 	Total  Group   `json:"total"`
 	Limits []Limit `json:"rate_limits"`
@@ -46,6 +51,8 @@ type Group struct {
 	Key          adapter.Optional `json:"key"`
 	Name         string           `json:"name,omitempty"`    // of a session
 	Subject      string           `json:"subject,omitempty"` // of a session
+	Title        string           `json:"title,omitempty"`   // of a session
+	Example      *Example         `json:"example,omitempty"` // of a failure
 	Sessions     int              `json:"sessions"`
 	ToolCalls    int              `json:"tool_calls"`
 	ToolErrors   int              `json:"tool_errors"`
@@ -53,17 +60,11 @@ type Group struct {
 	Spend
 }
 
-// A Limit is the latest reading of one of the account's usage windows.
-type Limit struct {
-	ID            adapter.Optional `json:"limit_id"`
-	WindowMinutes int64            `json:"window_minutes"`
-	UsedPercent   float64          `json:"used_percent"`
-	ResetsAt      *time.Time       `json:"resets_at"`
-	AsOf          *time.Time       `json:"as_of"`
-}
-
-// StatsOf answers q from the store's roll-ups.
+// StatsOf answers q. All but failures comes from the store's roll-ups.
 func StatsOf(view *index.View, q StatsQuery) (Stats, error) {
+	if q.By == ByFailure {
+		return failureStats(view, q.Filter)
+	}
 	sums, err := newSums(q, view)
 	if err != nil {
 		return Stats{}, err
@@ -72,22 +73,17 @@ func StatsOf(view *index.View, q StatsQuery) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	var newest adapter.Instant // reading of a limit
+	limits := latestLimits{view: view, period: q.Filter}
 	for r := range rollups {
-		if sums.add(r); r.Active >= newest-limitsWithin {
-			sums.limits = adapter.MergeRateLimits(sums.limits, view.Session(r.Session).RateLimits())
-			for _, l := range sums.limits {
-				newest = max(newest, l.At)
-			}
-		}
+		sums.add(r)
+		limits.add(r.Session, r.Active)
 	}
-	sums.limits = slices.DeleteFunc(sums.limits, func(l adapter.RateLimit) bool { return l.At < newest-limitsWithin })
-	return sums.stats(), nil
+	stats := sums.stats()
+	for _, reading := range limits.readings() {
+		stats.Limits = append(stats.Limits, limitOf(reading))
+	}
+	return stats, nil
 }
-
-// limitsWithin is how much older than the newest reading that of another window
-// may be. Beyond it, the window is one that the account no longer has.
-const limitsWithin = adapter.Instant(31 * 24 * time.Hour / time.Millisecond)
 
 type sums struct {
 	StatsQuery
@@ -96,7 +92,6 @@ type sums struct {
 	groups    map[string]*sum
 	spellings map[string]adapter.Optional // of each repository, the first in order
 	total     sum
-	limits    []adapter.RateLimit
 }
 
 type sum struct {
@@ -107,31 +102,33 @@ type sum struct {
 
 func newSums(q StatsQuery, view *index.View) (*sums, error) {
 	var at adapter.Instant // rows come in runs of one quarter
-	var day string
-	dayOf := func(_ string, u index.Usage) string {
+	var period string
+	periodOf := func(_ string, u index.Usage) string {
 		if u.At != at {
-			at, day = u.At, q.Calendar.day(u.At)
+			at, period = u.At, q.Calendar.period(q.By, u.At)
 		}
-		return day
+		return period
 	}
 	paths, spellings := map[adapter.Optional]string{"": ""}, map[string]adapter.Optional{}
 	repoOf := func(session string, _ index.Usage) string {
 		repo := view.Session(session).Repo
 		if _, known := paths[repo]; !known {
-			path := remote.Path(string(repo))
+			path := strings.ToLower(adapter.RepoName(string(repo)))
 			paths[repo], spellings[path] = path, min(repo, cmp.Or(spellings[path], repo))
 		}
 		return paths[repo]
 	}
 	key, known := map[Grouping]func(session string, u index.Usage) string{
-		ByDay:     dayOf,
+		ByDay:     periodOf,
+		ByWeek:    periodOf,
+		ByMonth:   periodOf,
 		ByModel:   func(_ string, u index.Usage) string { return u.Model },
 		ByRepo:    repoOf,
 		BySession: func(session string, _ index.Usage) string { return session },
 		ByTool:    func(_ string, u index.Usage) string { return u.Tool },
 	}[q.By]
 	if !known {
-		return nil, fmt.Errorf("cannot group by %q; use day, model, repo, session or tool", q.By)
+		return nil, index.WithKind(index.ErrBadRequest, fmt.Errorf("cannot group by %q; use day, week, month, model, repo, session, tool or failure", q.By))
 	}
 	return &sums{StatsQuery: q, view: view, key: key, spellings: spellings, groups: map[string]*sum{}}, nil
 }
@@ -160,7 +157,7 @@ func (s *sum) add(session string, u index.Usage) {
 	s.ToolCalls += u.ToolCalls
 	s.ToolErrors += u.ToolErrors
 	s.BenignErrors += u.BenignErrors
-	s.ledger.add(u.Model, u.Tokens)
+	s.ledger.book(u.Model, u.Billing, u.Tokens)
 }
 
 func (s *sums) stats() Stats {
@@ -173,31 +170,25 @@ func (s *sums) stats() Stats {
 			group.Key = s.spellings[key]
 		case BySession:
 			session := s.view.Session(key)
-			group.Name, group.Subject = string(session.Name), string(cmp.Or(session.Subject, session.AgentPath))
+			group.Name, group.Subject, group.Title = string(session.Name), string(cmp.Or(session.Subject, session.AgentPath)), session.Title()
 		}
 		stats.Groups = append(stats.Groups, group.Group)
 	}
 	slices.SortFunc(stats.Groups, func(a, b Group) int {
-		if s.By == ByDay {
+		if s.By.IsPeriod() {
 			return cmp.Compare(a.Key, b.Key)
 		}
 		return cmp.Or(cmp.Compare(orZero(b.OwnTokens), orZero(a.OwnTokens)), b.ToolCalls-a.ToolCalls, cmp.Compare(a.Key, b.Key))
 	})
-	for _, l := range s.limits {
-		stats.Limits = append(stats.Limits, Limit{adapter.Optional(l.LimitID), l.WindowMinutes, l.UsedPercent, l.ResetsAt.OrNil(), l.At.OrNil()})
-	}
-	slices.SortFunc(stats.Limits, func(a, b Limit) int {
-		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.WindowMinutes, b.WindowMinutes))
-	})
 	return stats
 }
 
-// Top keeps the latest n days or the largest n groups, and all if n is 0. The
+// Top keeps the latest n periods or the largest n groups, and all if n is 0. The
 // total still covers every one.
 func (s Stats) Top(n int) Stats {
 	switch {
 	case n == 0 || n >= len(s.Groups):
-	case s.By == ByDay:
+	case s.By.IsPeriod():
 		s.Groups = s.Groups[len(s.Groups)-n:]
 	default:
 		s.Groups = s.Groups[:n]

@@ -145,9 +145,9 @@ func TestCost(t *testing.T) {
 		costs[g.Key] = g.CostUSD
 	}
 	same(t, "costs", costs, map[adapter.Optional]*float64{
-		"gpt-5.5": new(9.0), "gpt-5.5-2026-04-23": new(9.0), "gpt-5.5-turbo": nil, "gpt-5.4": new(0.0), "mine": new(4.0),
+		"gpt-5.5": new(16.5), "gpt-5.5-2026-04-23": new(16.5), "gpt-5.5-turbo": nil, "gpt-5.4": new(0.0), "mine": new(4.0),
 	})
-	same(t, "total", []any{*stats.Total.CostUSD, stats.Total.UnpricedTokens}, []any{22.0, int64(3_100_000)})
+	same(t, "total", []any{*stats.Total.CostUSD, stats.Total.UnpricedTokens}, []any{37.0, int64(3_100_000)})
 }
 
 func TestAWindowNotSeenForAMonthIsLeftOut(t *testing.T) {

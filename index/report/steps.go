@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
+	"unique"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -12,7 +14,8 @@ import (
 	"github.com/codexd/codexd/index/report/internal/wording"
 )
 
-// batchLength is about how many spans a view holds at once.
+// batchLength is about how many spans a view holds at once. A stored span's
+// strings share memory with its whole chunk, so a view copies those that it keeps.
 const batchLength = 2048
 
 // batches yields spans in runs, each valid until the next. A run ends before a
@@ -42,7 +45,7 @@ func label(c *adapter.Call) string { return wording.Line(action.Label(c)) }
 
 func refTo(s action.Step) CallRef {
 	ran := s.Ran()
-	ref := CallRef{s.Session, s.ID(), s.Call.Name, label(ran[0].Call)}
+	ref := CallRef{s.Session, s.ID(), strings.Clone(s.Call.Name), label(ran[0].Call)}
 	if len(ran) > 1 && ran[0].Type == adapter.TypeNested {
 		ref.Summary += ", and " + english.Plural(len(ran)-1, "more call", "")
 	}
@@ -77,7 +80,7 @@ type repeats struct {
 }
 
 type callIdentity struct {
-	name  string
+	name  unique.Handle[string]
 	input uint32
 }
 
@@ -95,7 +98,7 @@ func (r *repeats) add(steps []action.Step) {
 		if s.Call.Poll || s.Call.InputDigest == 0 {
 			continue
 		}
-		identity := callIdentity{s.Call.Name, s.Call.InputDigest}
+		identity := callIdentity{unique.Make(s.Call.Name), s.Call.InputDigest}
 		runs, known := r.runs[identity]
 		if known {
 			r.addRepeat(&runs, s)

@@ -65,10 +65,10 @@ type turnEnd struct {
 func (t *turnCounters) add(own []adapter.Span) {
 	for _, s := range own {
 		if s.Response != nil && s.Response.Usage != nil {
-			t.spent[s.TurnID] += s.Response.Usage.Total()
+			t.spent[strings.Clone(s.TurnID)] += s.Response.Usage.Total()
 		}
 		if s.Turn != nil && s.Turn.Counter != nil {
-			t.ends = append(t.ends, turnEnd{s.TurnID, s.Turn.Counter.Total})
+			t.ends = append(t.ends, turnEnd{strings.Clone(s.TurnID), s.Turn.Counter.Total})
 		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 type Tree struct {
 	Session string `json:"session"`
 	Nodes   []Node `json:"nodes"` // parents before their children
+	// HistoryMissing is true if the session continues a file that was never stored.
+	HistoryMissing bool `json:"history_missing"`
 }
 
 // A Node is one thread in a family of forks and subagents.
@@ -33,16 +35,21 @@ type Node struct {
 	ToolCalls  *int       `json:"tool_calls"`
 	ToolErrors *int       `json:"tool_errors"`
 	OwnTokens  *int64     `json:"own_tokens"`
-	Rollup     Rollup     `json:"rollup"`
+	// CostUSD is an estimate for all but UnpricedTokens, as in [Spend].
+	CostUSD        *float64 `json:"cost_usd"`
+	UnpricedTokens int64    `json:"unpriced_tokens"`
+	Rollup         Rollup   `json:"rollup"`
 }
 
 // A Rollup adds up a node and all beneath it.
 type Rollup struct {
-	Sessions   int    `json:"sessions"`
-	Missing    int    `json:"missing"` // sessions whose work is unknown, and so left out
-	ToolCalls  int    `json:"tool_calls"`
-	ToolErrors int    `json:"tool_errors"`
-	OwnTokens  *int64 `json:"own_tokens"`
+	Sessions       int      `json:"sessions"`
+	Missing        int      `json:"missing"` // sessions whose work is unknown, and so left out
+	ToolCalls      int      `json:"tool_calls"`
+	ToolErrors     int      `json:"tool_errors"`
+	OwnTokens      *int64   `json:"own_tokens"`
+	CostUSD        *float64 `json:"cost_usd"`
+	UnpricedTokens int64    `json:"unpriced_tokens"`
 	// ElapsedMS runs from the first start to the last end, as children overlap.
 	ElapsedMS *int64 `json:"elapsed_ms"`
 }
@@ -83,7 +90,7 @@ func parentOf(s adapter.Session) string { return string(cmp.Or(s.ParentID, s.For
 func nodeOf(s adapter.Session) Node {
 	n := Node{
 		ID: s.ID, Relation: "fork", Subject: s.Subject,
-		Label:     string(cmp.Or(s.AgentPath, s.Name, s.AgentName, s.Subject, adapter.Optional(adapter.ShortID(s.ID)))),
+		Label:     cmp.Or(string(s.AgentPath), string(s.Name), string(s.AgentName), s.Topic(), adapter.ShortID(s.ID)),
 		StartedAt: s.StartedAt, EndedAt: s.EndedAt, ToolCalls: new(s.ToolCalls), ToolErrors: new(s.ToolErrors), OwnTokens: s.OwnTokens,
 	}
 	if s.Child || s.ParentID != "" {

@@ -1,0 +1,99 @@
+package daemon
+
+import (
+	"context"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index"
+)
+
+// FollowSession calls fn with a range of a session, and then with its spans as
+// they are written, until ctx ends or fn fails. A call or a turn that is still
+// running is given again when it has ended, ahead of that page's new spans.
+func (c *Client) FollowSession(ctx context.Context, reference string, r index.Range, fn func(Page) error) error {
+	return sessionStream.follow(ctx, c, followQuery{pageQuery: pageQuery{reference, r}}, func(u sessionUpdate) error { return fn(u.Page) })
+}
+
+type followQuery struct {
+	pageQuery
+	Running []index.Position `json:"running,omitempty"` // spans that were sent before they had ended
+}
+
+type sessionUpdate struct {
+	Page
+	Next followQuery `json:"next"`
+}
+
+// maxRunning bounds the spans that a follower waits for, as some never end.
+const maxRunning = 64
+
+var sessionStream = stream[followQuery, sessionUpdate]{
+	path:   "/v1/page/follow",
+	resume: func(_ followQuery, last sessionUpdate) followQuery { return last.Next },
+	run: func(s *streamCall, q followQuery, send func(sessionUpdate) error) error {
+		for first := true; ; first = false {
+			var update sessionUpdate
+			err := s.use(stored, func(c *call) error {
+				return c.read(func(v *index.View) (err error) {
+					update, err = q.read(v)
+					return err
+				})
+			})
+			if q = update.Next; err == nil && (first || len(update.Transcript.WithContext()) > 0) {
+				err = send(update)
+			}
+			if err == nil && !update.Later {
+				err = s.wait(0)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	},
+}
+
+func (q followQuery) read(v *index.View) (sessionUpdate, error) {
+	session, err := v.Resolve(q.Session)
+	if err != nil {
+		return sessionUpdate{}, err
+	}
+	if q.Limit == 0 {
+		q.Limit = pageSpans
+	}
+	page, err := v.Page(session, q.Range)
+	if err != nil {
+		return sessionUpdate{}, err
+	}
+	next := followQuery{pageQuery: pageQuery{session.ID, q.Range}}
+	if page.Last != (index.Position{}) {
+		next.pageQuery = q.after(page)
+	}
+
+	var spans []adapter.Span
+	for _, at := range q.Running {
+		if _, file := v.Rollout(at.Rollout); file == nil {
+			continue
+		} else if span, found := v.Span(file, at.Step); isRunning(span) {
+			next.Running = append(next.Running, at)
+		} else if found {
+			spans = append(spans, span)
+		}
+	}
+	added := page.Transcript.WithContext()
+	if page.Within != nil && q.After == nil { // the range starts inside a turn
+		added = slices.Insert(added, 0, *page.Within)
+	}
+	for _, span := range added {
+		if isRunning(span) {
+			next.Running = append(next.Running, index.PositionOf(span))
+		}
+	}
+	next.Running = next.Running[max(0, len(next.Running)-maxRunning):]
+	page.Transcript = adapter.NewTranscript(page.Transcript.Session, page.Transcript.Counter, append(spans, added...))
+	return sessionUpdate{Page{page, v.HistoryMissing(session)}, next}, nil
+}
+
+func isRunning(s adapter.Span) bool {
+	return s.Call != nil && s.Call.Outcome == adapter.OutcomeRunning || s.Turn != nil && s.Turn.Outcome == adapter.OutcomeRunning
+}

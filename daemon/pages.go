@@ -1,0 +1,79 @@
+package daemon
+
+import (
+	"context"
+	"iter"
+
+	"github.com/codexd/codexd/index"
+)
+
+// A Page is some consecutive spans of a session.
+type Page struct {
+	index.Page
+	// HistoryMissing is true if the session began with another's history, and the
+	// file that holds it was never stored.
+	HistoryMissing bool `json:"history_missing"`
+}
+
+type pageQuery struct {
+	Session string `json:"session"`
+	index.Range
+}
+
+// Page returns one page of the session that a person means by reference, at the
+// cost of that page.
+func (c *Client) Page(ctx context.Context, reference string, r index.Range) (index.Page, error) {
+	page, err := pageRoute.ask(ctx, c, pageQuery{reference, r})
+	return page.Page, err
+}
+
+// Pages yields a range from its start, or from its After or Around, to its end.
+// The range's Limit applies to the first page alone. The store is not held while
+// the caller has a page.
+func (c *Client) Pages(ctx context.Context, reference string, r index.Range) iter.Seq2[Page, error] {
+	return func(yield func(Page, error) bool) {
+		q := pageQuery{reference, r}
+		if q.Limit == 0 {
+			q.Limit = pageSpans
+		}
+		for client := *c; ; client.Hasty = true {
+			page, err := pageRoute.ask(ctx, &client, q)
+			if !yield(page, err) || err != nil || !page.Later || page.Last == (index.Position{}) {
+				return
+			}
+			q = q.after(page.Page)
+		}
+	}
+}
+
+// after returns the query for the next page. It names the same session and turn
+// even if "last" or "latest" has come to mean another.
+func (q pageQuery) after(page index.Page) pageQuery {
+	next := pageQuery{page.Transcript.Session.ID, index.Range{Turn: q.Turn, OwnFiles: q.OwnFiles, After: &page.Last, Limit: pageSpans}}
+	if own := page.Transcript.Own(); q.Turn == "latest" && len(own) > 0 {
+		next.Turn = own[0].TurnID
+	}
+	return next
+}
+
+var pageRoute = viewRoute("/v1/page", func(v *index.View, q pageQuery) (Page, error) {
+	session, err := v.Resolve(q.Session)
+	if err != nil {
+		return Page{}, err
+	}
+	page, err := v.Page(session, q.Range)
+	return Page{page, v.HistoryMissing(session)}, err
+})
+
+// Outline lists the turns of the session that a person means by reference.
+func (c *Client) Outline(ctx context.Context, reference string) ([]index.TurnOutline, error) {
+	return outlineRoute.ask(ctx, c, reference)
+}
+
+var outlineRoute = viewRoute("/v1/outline", func(v *index.View, reference string) ([]index.TurnOutline, error) {
+	session, err := v.Resolve(reference)
+	if err != nil {
+		return nil, err
+	}
+	return v.Outline(session), nil
+})
