@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
 	"github.com/codexd/codexd/cmd/codexd/internal/layout"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
@@ -44,37 +47,105 @@ func exportCommand(a *app) *cobra.Command {
 	e.addOTLPFlags(cmd)
 	filters := addFilters(cmd)
 	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
-		ctx := cmd.Context()
-		scope, err := report.ParseScope(e.scope)
+		if _, err := report.ParseScope(e.scope); err != nil {
+			return err
+		}
+		filter, err := selection(args, e.all, filters)
 		if err != nil {
 			return err
 		}
-		write, finish, err := e.writer(ctx, client)
+		if len(args) > 0 {
+			return e.run(cmd.Context(), client, args, len(args) == 1)
+		}
+		if !e.all && filter == (index.Filter{}) {
+			return errors.New("name a session (an id, its start or end, a name, or last), or give --all")
+		}
+		ids, err := oldestFirst(cmd.Context(), client, filter)
 		if err != nil {
 			return err
 		}
-		references, err := chooseSessions(ctx, client, args, e.all, filters)
-		if err != nil {
-			return err
+		if len(ids) == 0 {
+			a.notices.Say(withPeriod("no sessions", filter))
 		}
-		for transcript, err := range client.Transcripts(ctx, references) {
-			if err != nil {
-				return err
-			}
-			part, err := scope.Apply(transcript)
-			if err == nil {
-				err = write(e.prepare(part))
-			} else if len(args) != 1 {
-				a.notices.Say(fmt.Sprintf("skipped session %s, which has no turn %s", adapter.ShortID(transcript.Session.ID), strings.TrimPrefix(e.scope, "turn=")))
-				continue
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return finish()
+		return e.run(cmd.Context(), client, ids, false)
 	})
 	return cmd
+}
+
+// run exports sessions. One that lacks the scope's turn is skipped, unless it
+// was named alone.
+func (e *export) run(ctx context.Context, client *daemon.Client, references []string, alone bool) error {
+	write, finish, err := e.writer(ctx, client)
+	if err != nil {
+		return err
+	}
+	query := daemon.ExportQuery{Sessions: references, Scope: e.scope}
+	if write == nil {
+		query.InheritedLimit = client.Config.Export.InheritedLimit
+	}
+	for session, err := range client.Exports(ctx, query) {
+		switch {
+		case err != nil:
+		case session.NoSuchTurn != "" && alone:
+			err = errors.New(session.NoSuchTurn)
+		case session.NoSuchTurn != "":
+			e.notices.Say(fmt.Sprintf("skipped session %s, which has no turn %s", adapter.ShortID(session.Transcript.Session.ID), strings.TrimPrefix(e.scope, "turn=")))
+		case write == nil:
+			err = e.streamSpans(session.Root(), client.ExportParts(ctx, session))
+		default:
+			err = e.writeWhole(write, client.ExportParts(ctx, session))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return finish()
+}
+
+func (e *export) streamSpans(root adapter.Record, parts iter.Seq2[adapter.Transcript, error]) error {
+	if err := e.out.JSON(root); err != nil {
+		return err
+	}
+	for part, err := range parts {
+		if err == nil {
+			err = printSpans(e.out, e.prepare(part))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printSpans prints spans as they are exported, with no root.
+func printSpans(out *term.Printer, t adapter.Transcript) error {
+	for _, span := range t.WithContext() {
+		if err := out.JSON(t.Session.Record(span)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *export) writeWhole(write func(adapter.Transcript) error, parts iter.Seq2[adapter.Transcript, error]) error {
+	var last adapter.Transcript
+	var spans []adapter.Span
+	for part, err := range parts {
+		if err != nil {
+			return err
+		}
+		last, spans = part, append(spans, part.WithContext()...)
+	}
+	return write(e.prepare(adapter.NewTranscript(last.Session, last.Counter, spans)))
+}
+
+// expand replaces a transcript's excerpts with the whole text, and says if it cannot.
+func (a *app) expand(t adapter.Transcript) adapter.Transcript {
+	whole, left := codex.Expand(t)
+	if left > 0 {
+		a.notices.Say(fmt.Sprintf("some excerpts of session %s could not be read whole, as the file is gone or has changed", adapter.ShortID(t.Session.ID)))
+	}
+	return whole
 }
 
 func (e *export) prepare(t adapter.Transcript) adapter.Transcript {
@@ -88,6 +159,7 @@ func (e *export) prepare(t adapter.Transcript) adapter.Transcript {
 }
 
 // writer returns what to do with each session, and what to do after the last.
+// There is no write for the spans format, which needs no whole session.
 func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(adapter.Transcript) error, finish func() error, err error) {
 	limit, finish := client.Config.Export.InheritedLimit, func() error { return nil }
 	switch {
@@ -98,7 +170,6 @@ func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(
 	case e.sends() || e.text != "":
 		err = errors.New("--endpoint, --send and --text go with --format otlp only")
 	case e.format == "" || e.format == "spans":
-		write = func(t adapter.Transcript) error { return printJSON(e.out, t.Records(limit)) }
 	case e.format == "trajectory":
 		write = func(t adapter.Transcript) error { return e.out.JSON(report.TrajectoryOf(t)) }
 	case e.format == "evidence":
@@ -120,21 +191,17 @@ func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(
 	return write, finish, err
 }
 
-// chooseSessions returns the sessions named, or else those that the filters
-// select, oldest first.
-func chooseSessions(ctx context.Context, client *daemon.Client, named []string, all bool, filters *filterFlags) ([]string, error) {
+// selection returns the filter of a command that takes either sessions or filters.
+func selection(named []string, all bool, filters *filterFlags) (index.Filter, error) {
 	filter, err := filters.filter()
-	filtered := all || filter != index.Filter{}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(named) > 0 && filtered:
-		return nil, errors.New("name sessions, or select them with --all and filters, but not both")
-	case len(named) > 0:
-		return named, nil
-	case !filtered:
-		return nil, errors.New("name a session (an id, its start or end, a name, or last), or give --all")
+	if err == nil && len(named) > 0 && (all || filter != index.Filter{}) {
+		err = errors.New("name sessions, or select them with --all and filters, but not both")
 	}
+	return filter, err
+}
+
+// oldestFirst returns the ids of the sessions that a filter selects, subagents too.
+func oldestFirst(ctx context.Context, client *daemon.Client, filter index.Filter) ([]string, error) {
 	rows, err := client.Sessions(ctx, index.Listing{Filter: filter, All: true})
 	client.Hasty = true // it has just caught up
 	ids := make([]string, 0, len(rows))

@@ -42,20 +42,25 @@ last unless named, or in all that the filters select.`,
 		if err != nil {
 			return err
 		}
-		if filter, err := filters.filter(); err == nil && len(args) == 0 && !all && filter == (index.Filter{}) {
+		filter, err := selection(args, all, filters)
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 && !all && filter == (index.Filter{}) {
 			args = []string{"last"}
 		}
-		references, err := chooseSessions(cmd.Context(), client, args, all, filters)
-		if err != nil {
+		r := layout.Report{Zone: time.Local}
+		if r.Report, err = client.Report(cmd.Context(), daemon.ReportQuery{Sessions: args, Filter: filter, Redact: redact}); err != nil {
 			return err
 		}
-		if len(references) == 0 {
-			a.notices.Say("no sessions")
+		if len(r.Sessions) == 0 {
+			a.notices.Say(withPeriod("no sessions", filter))
 			return nil
 		}
-		r, err := buildReport(cmd.Context(), client, references, redact)
-		if err != nil {
-			return err
+		if len(r.Sessions) == 1 && (html || format == "html") {
+			if r.Transcript, err = chartedSpans(cmd.Context(), client, r.Sessions[0], redact); err != nil {
+				return err
+			}
 		}
 		return write(r)
 	})
@@ -84,36 +89,24 @@ func (a *app) reportWriter(format string, markdown, html bool) (func(layout.Repo
 	return nil, fmt.Errorf("--format cannot be %q; use text, markdown or html", format)
 }
 
-func buildReport(ctx context.Context, client *daemon.Client, references []string, redact bool) (layout.Report, error) {
-	r := layout.Report{Zone: time.Local}
-	builder, analyzer := report.NewBuilder(client.Config.Prices), client.Analyzer()
-	for transcript, err := range client.Transcripts(ctx, references) {
+// chartedSpans returns the spans that a session's charts are drawn from.
+func chartedSpans(ctx context.Context, client *daemon.Client, session adapter.Session, redact bool) (adapter.Transcript, error) {
+	client.Hasty = true // it has just caught up
+	var spans []adapter.Span
+	for page, err := range client.Pages(ctx, session.ID, index.Range{OwnFiles: true}) {
 		if err != nil {
-			return r, err
-		}
-		findings, err := findingsOf(ctx, analyzer, transcript)
-		if err != nil {
-			return r, err
+			return adapter.Transcript{}, err
 		}
 		if redact {
-			transcript = report.Redact(transcript)
+			page.Transcript = report.RedactPart(page.Transcript)
 		}
-		builder.Add(transcript, findings)
-		r.Transcript = transcript
+		spans = append(spans, page.Transcript.WithContext()...)
 	}
-	r.Report = builder.Report()
-	return r, nil
+	return adapter.NewTranscript(session, nil, spans), nil
 }
 
 // findingsOf returns what the live rules say of a session.
 func findingsOf(ctx context.Context, analyzer *daemon.Analyzer, t adapter.Transcript) ([]report.Finding, error) {
 	alerts, err := analyzer.Analyze(ctx, t)
-	var findings []report.Finding
-	for _, alert := range alerts {
-		findings = append(findings, report.Finding{
-			SessionID: alert.SessionID, Rule: alert.Rule, Severity: string(alert.Severity),
-			Title: alert.Title, Claim: alert.Claim, Action: alert.Action, SpanIDs: alert.SpanIDs, FiredAt: alert.FiredAt,
-		})
-	}
-	return findings, err
+	return daemon.FindingsOf(alerts), err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
@@ -88,7 +89,7 @@ func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time)
 		}
 		cwd := strings.TrimRight(string(s.Cwd), `/\`)
 		subject := cmp.Or(s.Title(), term.Unknown)
-		if marks := sessionMarks(s); len(marks) > 0 {
+		if marks := layout.Marks(s); len(marks) > 0 {
 			subject = "[" + strings.Join(marks, ", ") + "] " + subject
 		}
 		rows = append(rows, term.Row{Cells: []term.Cell{
@@ -103,23 +104,4 @@ func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time)
 		}})
 	}
 	out.Table("", sessionColumns, rows)
-}
-
-func sessionMarks(s adapter.Session) (marks []string) {
-	switch {
-	case s.Child:
-		marks = append(marks, string(cmp.Or(s.Source, "subagent")))
-	case s.ForkedFromID != "":
-		marks = append(marks, "fork")
-	}
-	if s.Imported {
-		marks = append(marks, "imported")
-	}
-	if s.Archived {
-		marks = append(marks, "archived")
-	}
-	if s.SourceMissing {
-		marks = append(marks, "source missing")
-	}
-	return marks
 }

@@ -22,18 +22,22 @@ func statsCommand(a *app) *cobra.Command {
 		Long:    "Add up tokens, calls and estimated cost. Only own work counts, so forks never inflate a sum.",
 		Example: `  codexd stats --since 7d
   codexd stats --by model
-  codexd stats --by session --limit 10`,
+  codexd stats --by session --limit 10
+  codexd stats --by failure --since 30d`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&by, "by", string(report.ByDay), "`GROUP`: day, model, repo, session or tool")
-	flags.IntVar(&limit, "limit", 0, "show the latest `N` days or the largest N groups; 0 for all")
+	flags.StringVar(&by, "by", string(report.ByDay), "`GROUP`: day, week, month, model, repo, session, tool or failure")
+	flags.IntVar(&limit, "limit", 0, "show the latest `N` periods or the largest N groups; 0 for all")
 	flags.BoolVar(&limits, "limits", false, "show only the account's rate-limit windows")
 	filters := addFilters(cmd)
 	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) error {
 		filter, err := filters.filter()
 		if err := cmp.Or(err, checkLimit(limit)); err != nil {
 			return err
+		}
+		if limits && by == string(report.ByFailure) {
+			by = string(report.ByDay) // Failures come with no limits.
 		}
 		stats, err := client.Stats(cmd.Context(), report.Grouping(by), filter)
 		if stats = stats.Top(limit); limits {
@@ -43,9 +47,11 @@ func statsCommand(a *app) *cobra.Command {
 		case err != nil:
 			return err
 		case limits && len(stats.Limits) == 0:
-			a.notices.Say("Codex has recorded no rate limits in these sessions")
+			a.notices.Say(withPeriod("Codex has recorded no rate limits in these sessions", filter))
+		case len(stats.Groups) == 0 && stats.By == report.ByFailure:
+			a.notices.Say(withPeriod("no cause of failure recurs across sessions", filter))
 		case !limits && len(stats.Groups) == 0:
-			a.notices.Say("no usage")
+			a.notices.Say(withPeriod("no usage", filter))
 		case a.json && limits:
 			return printJSON(a.out, stats.Limits)
 		case a.json:

@@ -223,7 +223,7 @@ func TestConfiguredHeadersGoOnlyToTheirEndpoint(t *testing.T) {
 func TestViewMistakesNameTheFix(t *testing.T) {
 	v := demoViewer(t)
 	for want, args := range map[string][]string{
-		"use day, model":       {"stats", "--by", "week"},
+		"use day, week":        {"stats", "--by", "year"},
 		"only one of":          {"report", "--html", "--json"},
 		"text, markdown or":    {"report", "--format", "pdf"},
 		"--out":                {"bundle", "last"},

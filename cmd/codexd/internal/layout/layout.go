@@ -26,9 +26,29 @@ func titleOf(s adapter.Session) string {
 	return line(cmp.Or(s.Topic(), string(s.Name), nothingAsked))
 }
 
+// Marks returns the words that set a session apart from the usual kind.
+func Marks(s adapter.Session) (marks []string) {
+	switch {
+	case s.Child:
+		marks = append(marks, string(cmp.Or(s.Source, "subagent")))
+	case s.ForkedFromID != "":
+		marks = append(marks, "fork")
+	}
+	if s.Imported {
+		marks = append(marks, "imported")
+	}
+	if s.Archived {
+		marks = append(marks, "archived")
+	}
+	if s.SourceMissing {
+		marks = append(marks, "source missing")
+	}
+	return marks
+}
+
 // particulars returns what is known of where and when a session ran.
 func particulars(s adapter.Session, zone *time.Location) string {
-	parts := []string{s.ID, string(s.Name), string(s.Cwd), string(s.Branch), strings.Join(s.Models, ", ")}
+	parts := []string{s.ID, string(s.Name), string(s.Cwd), adapter.RepoName(string(s.Repo)), string(s.Branch), strings.Join(s.Models, ", ")}
 	if start := cmp.Or(s.StartedAt, s.CreatedAt); start != nil {
 		parts = append(parts, term.Time(start, zone))
 	}

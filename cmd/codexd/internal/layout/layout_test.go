@@ -140,7 +140,7 @@ func TestTreeIsDrawn(t *testing.T) {
 func TestStatsNameSessionsAndSayWhatHasNoPrice(t *testing.T) {
 	stats := report.Stats{
 		By:     report.BySession,
-		Groups: []report.Group{{Key: "a", Name: "its name", Subject: "hidden"}, {Key: "b", Subject: "its\nsubject"}},
+		Groups: []report.Group{{Key: "a", Title: "its name", Subject: "hidden"}, {Key: "b", Title: "its\nsubject"}},
 		Total:  report.Group{Spend: report.Spend{CostUSD: new(22.0), UnpricedTokens: 3_100_000}},
 		Limits: []report.Limit{
 			{WindowMinutes: 300, UsedPercent: 93, ResetsAt: new(noon.Add(90 * time.Minute))},

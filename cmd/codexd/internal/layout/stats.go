@@ -2,9 +2,7 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
@@ -17,13 +15,31 @@ import (
 // the rate limits as they stand at now, in its time zone.
 func PrintStats(out *term.Printer, s report.Stats, now time.Time) {
 	var sections []page.Section
-	if len(s.Groups) > 0 {
+	if s.By == report.ByFailure {
+		sections = append(sections, recurringSection(s, now))
+	} else if len(s.Groups) > 0 {
 		sections = append(sections, page.Section{Table: groupTable(s)}, page.Section{Note: costNote(s.Total.Spend)})
 	}
 	if len(s.Limits) > 0 {
 		sections = append(sections, page.Section{Title: "Rate limits, as Codex last saw them", Table: limitTable(s.Limits, now)})
 	}
 	page.Print(out, page.Document{Sections: sections})
+}
+
+func recurringSection(s report.Stats, now time.Time) page.Section {
+	section := page.Section{Note: "Each cause was met in more than one session; its example is the latest."}
+	for _, g := range s.Groups {
+		example := g.Example
+		section.Items = append(section.Items, page.Item{
+			Tag: term.Count(g.Sessions, "session"), Tone: page.Bad, Headline: string(g.Key) + " (" + term.Count(g.ToolErrors, "call") + ")",
+			Details: []page.Fact{
+				{Label: "ran", Value: term.Fit(example.Summary, 120)},
+				{Label: "got", Value: example.Message},
+				{Label: "in", Value: adapter.ShortID(example.SessionID), Remark: term.Ago(example.Time, now)},
+			},
+		})
+	}
+	return section
 }
 
 func groupTable(s report.Stats) *page.Table {
@@ -34,7 +50,7 @@ func groupTable(s report.Stats) *page.Table {
 		return float64(orZero(g.OwnTokens))
 	}
 	largest := max(size(slices.MaxFunc(s.Groups, func(a, b report.Group) int { return cmp.Compare(size(a), size(b)) })), 1)
-	table, figures := &page.Table{Columns: []term.Column{{Title: string(s.By), Elastic: s.By != report.ByDay}}}, figuresBy(s.By)
+	table, figures := &page.Table{Columns: []term.Column{{Title: string(s.By), Elastic: !s.By.IsPeriod()}}}, figuresBy(s.By)
 	for _, f := range figures {
 		table.Columns = append(table.Columns, term.Column{Title: f.title, Numeric: true, Optional: f.optional})
 	}
@@ -60,12 +76,9 @@ func groupLabel(by report.Grouping, g report.Group) string {
 	case key == "":
 		return "(unknown)"
 	case by == report.BySession:
-		return adapter.ShortID(key) + term.Gutter + line(cmp.Or(g.Name, g.Subject, nothingAsked))
+		return adapter.ShortID(key) + term.Gutter + line(cmp.Or(g.Title, nothingAsked))
 	case by == report.ByRepo:
-		if _, rest, found := strings.Cut(key, "://"); found {
-			key = rest
-		}
-		return strings.TrimSuffix(key[strings.IndexByte(key, '@')+1:], ".git")
+		return adapter.RepoName(key)
 	}
 	return key
 }
@@ -111,40 +124,4 @@ func costNote(total report.Spend) string {
 		note += term.Number(n) + " tokens are from models with no price; add one under [prices] in config.toml."
 	}
 	return note
-}
-
-func limitTable(limits []report.Limit, now time.Time) *page.Table {
-	table := &page.Table{Columns: []term.Column{{Title: "window", Elastic: true}, {Title: "used", Numeric: true}, {Title: "seen"}, {Title: "resets"}}}
-	for _, l := range limits {
-		used, tone := min(max(l.UsedPercent/100, 0), 1), page.Good
-		if used >= 0.9 {
-			tone = page.Bad
-		}
-		row := page.Row{
-			Cells: []string{strings.TrimSpace(string(l.ID) + " " + window(l.WindowMinutes)), fmt.Sprintf("%.0f%%", l.UsedPercent), term.Time(l.AsOf, now.Location()), term.Unknown},
-			Bar:   []page.Segment{{Share: used, Tone: tone}, {Share: 1 - used, Tone: page.Muted}},
-		}
-		switch {
-		case l.ResetsAt == nil:
-		case l.ResetsAt.After(now):
-			row.Cells[3] = "in " + term.Duration(new(l.ResetsAt.Sub(now).Milliseconds()))
-		default:
-			row.Cells[3], row.Tone, row.Bar = "has reset since", page.Muted, nil
-		}
-		table.Rows = append(table.Rows, row)
-	}
-	return table
-}
-
-func window(minutes int64) string {
-	const hour, day = 60, 24 * 60
-	switch {
-	case minutes == 0:
-		return "(length unknown)"
-	case minutes%day == 0:
-		return term.Count(int(minutes/day), "day")
-	case minutes%hour == 0:
-		return term.Count(int(minutes/hour), "hour")
-	}
-	return term.Count(int(minutes), "minute")
 }

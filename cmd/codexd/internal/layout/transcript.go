@@ -2,11 +2,11 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/cmd/codexd/internal/page"
 	"github.com/codexd/codexd/index/report"
 )
@@ -21,7 +21,7 @@ func WriteTranscript(w io.Writer, t adapter.Transcript, zone *time.Location) err
 		}
 	}
 	var current string
-	for _, s := range t.WithContext() {
+	for _, s := range action.Fold(t.WithContext()) {
 		body := transcriptBlocks(s)
 		if body == nil {
 			continue
@@ -55,6 +55,8 @@ func transcriptBlocks(s adapter.Span) []string {
 		return []string{"*Context compacted.*"}
 	case !adapter.IsOwn(s):
 		return nil
+	case s.Prompt != nil && s.Prompt.Question != "":
+		return []string{"> " + page.Inline(s.Prompt.Question), page.Prose(s.Text)}
 	case adapter.IsAsk(s), s.Type == adapter.TypeReply:
 		return []string{cmp.Or(page.Prose(s.Text), "*No readable text.*")}
 	case s.Prompt != nil:
@@ -63,14 +65,11 @@ func transcriptBlocks(s adapter.Span) []string {
 			return []string{page.Fenced(command + s.Text)}
 		}
 	case s.Call != nil:
-		head := fmt.Sprintf("**%s**: %s", page.Inline(s.Call.Name), s.Call.Outcome)
-		if s.Type == adapter.TypeNested {
-			head = "The script called " + head
+		head, input := "**"+page.Inline(s.Call.Name)+"**: "+cmp.Or(action.Ending(s.Call), "ok"), action.Label(s.Call)
+		if len(s.Call.Files) > 0 || len(action.Commands(s.Call)) == 0 {
+			input = s.Call.Input // There is room for the patch or the arguments themselves.
 		}
-		if code := s.Call.ExitCode; code != nil && *code != 0 {
-			head += fmt.Sprintf(", exit code %d", *code)
-		}
-		return []string{head, page.Fenced(cmp.Or(s.Call.Command, s.Call.Input)), page.Fenced(s.Call.Output)}
+		return []string{head, page.Fenced(input), page.Fenced(s.Call.Output)}
 	}
 	return nil
 }

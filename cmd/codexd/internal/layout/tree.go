@@ -12,9 +12,14 @@ import (
 
 // PrintTree draws a family, and points at the session that it is of.
 func PrintTree(out *term.Printer, t report.Tree) {
+	all := t.Nodes[0].Rollup
 	table := &page.Table{Columns: slices.Concat(
 		[]term.Column{{Title: "  session"}, {Title: "thread", Elastic: true}},
 		numeric("calls", "tokens", "time", "Σ calls", "Σ tokens"))}
+	if all.CostUSD != nil {
+		table.Columns[4].Optional, table.Columns[5].Optional = true, true
+		table.Columns = append(table.Columns, numeric("cost", "Σ cost")...)
+	}
 	lastChild := map[adapter.Optional]string{}
 	for _, n := range t.Nodes {
 		lastChild[n.Parent] = n.ID
@@ -42,14 +47,16 @@ func PrintTree(out *term.Printer, t report.Tree) {
 		row.Cells = []string{
 			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + line(n.Label),
 			term.Known(n.ToolCalls), term.Known(n.OwnTokens), term.Duration(n.ElapsedMS), "", "",
+			cost(report.Spend{CostUSD: n.CostUSD, UnpricedTokens: n.UnpricedTokens}), "",
 		}
-		if n.Rollup.Sessions > 1 {
-			row.Cells[5], row.Cells[6] = term.Number(n.Rollup.ToolCalls), term.Known(n.Rollup.OwnTokens)
+		if sum := n.Rollup; sum.Sessions > 1 {
+			row.Cells[5], row.Cells[6] = term.Number(sum.ToolCalls), term.Known(sum.OwnTokens)
+			row.Cells[8] = cost(report.Spend{CostUSD: sum.CostUSD, UnpricedTokens: sum.UnpricedTokens})
 		}
+		row.Cells = row.Cells[:len(table.Columns)]
 		table.Rows = append(table.Rows, row)
 	}
 
-	all := t.Nodes[0].Rollup
 	note := term.Count(all.Sessions, "thread")
 	if all.ElapsedMS != nil {
 		note += " over " + term.Duration(all.ElapsedMS)

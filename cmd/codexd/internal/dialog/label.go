@@ -1,0 +1,52 @@
+package dialog
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/index"
+)
+
+// leadingCd matches a change of folder before another command, in a POSIX shell,
+// PowerShell or cmd. Its group is the folder, with any quotes.
+var leadingCd = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?i:cd|Set-Location)\s+(?i:(?:/d|--|-Path|-LiteralPath)\s+)?("[^"]*"|'[^']*'|(?:\\ |[^\s;&|])+)[ \t]*(?:&&|;|\r?\n)\s*`)
+})
+
+// Label is [action.Label] for a reader who knows the session's folder. It drops
+// a leading cd into that folder, and names patched files from there.
+func Label(c *adapter.Call, cwd string) string {
+	short := adapter.Call{Name: c.Name, Input: c.Input, Question: c.Question}
+	for _, command := range action.Commands(c) {
+		short.Commands = append(short.Commands, withoutCd(command, cwd))
+	}
+	for _, file := range c.Files {
+		short.Files = append(short.Files, Relative(file, cwd))
+	}
+	return action.Label(&short)
+}
+
+func withoutCd(command, cwd string) string {
+	match := leadingCd().FindStringSubmatch(command)
+	if match == nil || cwd == "" || len(match[0]) == len(command) {
+		return command
+	}
+	folder := strings.ReplaceAll(strings.Trim(match[1], `"'`), `\ `, " ")
+	if index.PathKey(folder) != index.PathKey(cwd) {
+		return command
+	}
+	return command[len(match[0]):]
+}
+
+// Relative returns a path as seen from a folder that holds it, and any other
+// path as it is. Both may be another system's.
+func Relative(path, folder string) string {
+	folder = strings.TrimRight(folder, `/\`)
+	if n := len(folder); n > 0 && len(path) > n+1 && strings.ContainsRune(`/\`, rune(path[n])) && index.PathKey(path[:n]) == index.PathKey(folder) {
+		return path[n+1:]
+	}
+	return path
+}

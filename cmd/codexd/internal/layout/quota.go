@@ -1,0 +1,106 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index/report"
+)
+
+// PrintQuota prints each window as it stands at now, with at most so many of the
+// sessions that used it, or all for 0.
+func PrintQuota(out *term.Printer, quotas []report.Quota, sessions int, now time.Time) {
+	var sections []page.Section
+	for _, q := range quotas {
+		section := page.Section{Title: windowName(q.Limit), Facts: []page.Fact{
+			{Label: "Used", Value: fmt.Sprintf("%.0f%%", q.UsedPercent), Remark: "as Codex saw it " + term.Ago(q.AsOf, now)},
+			future("Resets", q.ResetsAt, now),
+			fullFact(q, now),
+		}}
+		shares := q.Sessions
+		if sessions > 0 && len(shares) > sessions {
+			shares, section.Note = shares[:sessions], "And "+term.Count(len(shares)-sessions, "more session")+"; --limit 0 shows all."
+		}
+		if len(shares) > 0 {
+			section.Table = shareTable(shares)
+		}
+		sections = append(sections, section)
+	}
+	page.Print(out, page.Document{Sections: append(sections, page.Section{
+		Note: "Shares are of this machine's tokens in each window. Other machines' use counts against the same limits, but is unseen here.",
+	})})
+}
+
+func fullFact(q report.Quota, now time.Time) page.Fact {
+	switch {
+	case q.UsedPercent >= 100:
+		return page.Fact{Label: "Full", Value: "already"}
+	case q.FullAt == nil:
+		return page.Fact{Label: "Full", Value: "not foreseen", Remark: "it resets first, or the recent pace is unknown"}
+	}
+	fact := future("Full", q.FullAt, now)
+	fact.Value += ", at the recent pace"
+	return fact
+}
+
+func future(label string, at *time.Time, now time.Time) page.Fact {
+	if at == nil {
+		return page.Fact{Label: label, Value: term.Unknown}
+	}
+	return page.Fact{Label: label, Value: "in " + term.Duration(new(max(0, at.Sub(now).Milliseconds()))), Remark: term.Time(at, now.Location())}
+}
+
+func shareTable(shares []report.QuotaShare) *page.Table {
+	table := &page.Table{Columns: append(numeric("share", "own tokens"), term.Column{Title: "session"}, term.Column{Title: "subject", Elastic: true})}
+	for _, s := range shares {
+		table.Rows = append(table.Rows, page.Row{Cells: []string{
+			term.Percent(&s.Share), term.Tokens(&s.OwnTokens), adapter.ShortID(s.SessionID), term.Fit(line(string(cmp.Or(s.Title, term.Unknown))), 100),
+		}})
+	}
+	return table
+}
+
+func windowName(l report.Limit) string {
+	return strings.TrimSpace(string(l.ID) + " " + window(l.WindowMinutes))
+}
+
+func limitTable(limits []report.Limit, now time.Time) *page.Table {
+	table := &page.Table{Columns: []term.Column{{Title: "window", Elastic: true}, {Title: "used", Numeric: true}, {Title: "seen"}, {Title: "resets"}}}
+	for _, l := range limits {
+		used, tone := min(max(l.UsedPercent/100, 0), 1), page.Good
+		if used >= 0.9 {
+			tone = page.Bad
+		}
+		row := page.Row{
+			Cells: []string{windowName(l), fmt.Sprintf("%.0f%%", l.UsedPercent), term.Time(l.AsOf, now.Location()), term.Unknown},
+			Bar:   []page.Segment{{Share: used, Tone: tone}, {Share: 1 - used, Tone: page.Muted}},
+		}
+		switch {
+		case l.ResetsAt == nil:
+		case l.ResetsAt.After(now):
+			row.Cells[3] = "in " + term.Duration(new(l.ResetsAt.Sub(now).Milliseconds()))
+		default:
+			row.Cells[3], row.Tone, row.Bar = "has reset since", page.Muted, nil
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+func window(minutes int64) string {
+	const hour, day = 60, 24 * 60
+	switch {
+	case minutes == 0:
+		return "(length unknown)"
+	case minutes%day == 0:
+		return term.Count(int(minutes/day), "day")
+	case minutes%hour == 0:
+		return term.Count(int(minutes/hour), "hour")
+	}
+	return term.Count(int(minutes), "minute")
+}
