@@ -8,9 +8,13 @@ import (
 	"github.com/codexd/codexd/search"
 )
 
-// secondaryWait is the most replies and commands that a daemon indexes before
-// it answers. With more pending, it answers from what it has.
-const secondaryWait = 20_000
+const (
+	// secondaryWait is the most replies and commands that a daemon indexes before
+	// it answers. With more pending, it answers from what it has.
+	secondaryWait = 20_000
+	// longestSecondaryGap is the most time between two updates of their index.
+	longestSecondaryGap = time.Minute
+)
 
 // Search answers a query.
 func (c *Client) Search(ctx context.Context, q search.Query) (search.Result, error) {
@@ -28,8 +32,42 @@ var searchRoute = route[search.Query, search.Result]{
 				return search.Result{}, err
 			}
 		}
-		return c.search.Search(c.ctx, c.scope, q)
+		return c.search.SearchWith(c.ctx, c.scope, q, c.trySecondary)
 	},
+}
+
+// followSecondary indexes replies and commands as they are committed. Each update
+// costs some tens of kilobytes of writes, however little it adds, so while sessions
+// keep writing they come less and less often. A search catches up by itself.
+func (e *engine) followSecondary() {
+	var last time.Time
+	gap := time.Duration(0)
+	e.follow(secondaryPause, func(ctx context.Context) error {
+		if backlog, err := e.search.SecondaryBacklog(); err != nil || backlog == 0 || e.ingest.Backlog() > 0 {
+			return err // prompts come first
+		}
+		if time.Since(last) > max(2*gap, 10*secondaryPause) {
+			gap = 0 // there was a lull
+		}
+		if !sleep(ctx, time.Until(last.Add(gap))) {
+			return nil
+		}
+		last, gap = time.Now(), min(max(2*secondaryPause, 4*gap), longestSecondaryGap)
+		return e.search.CatchUpSecondary(ctx, nil)
+	})
+}
+
+// trySecondary readies replies and commands for a search that can do without them,
+// and reports whether they can be used.
+func (c *call) trySecondary() bool {
+	if !c.config.Search.Secondary {
+		return false
+	}
+	err := c.catchUpSecondary()
+	if err != nil && c.ctx.Err() == nil {
+		c.notify("replies and commands do not count in this answer: %v", err)
+	}
+	return err == nil
 }
 
 func (c *call) catchUpSecondary() error {

@@ -2,10 +2,12 @@ package search
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search/internal/fulltext"
 )
@@ -78,7 +80,7 @@ func (secondaryFeed) fill(v *index.View, after uint64, batch *fulltext.Batch) ui
 		}
 		for _, span := range change.Spans() {
 			if text, role := secondaryText(span); text != "" {
-				batch.Put(spanKey{span.Start, change.FileNumber(), span.Step, role}.id(), text)
+				batch.Put(spanKey{span.Start, change.FileNumber(), span.Step, role}.id(), text, tagsOf(span)...)
 			}
 		}
 		if batch.Full() {
@@ -107,28 +109,38 @@ func secondaryText(span adapter.Span) (string, Role) {
 		return span.Text, roleReply
 	case span.Prompt != nil && span.Prompt.Form != "" && span.Prompt.Form != adapter.FormSkill:
 		return span.Text, roleCommand
-	case call != nil && !call.Poll:
+	case call != nil && !call.Poll && !action.IsFolded(span):
 		return commandText(call), roleCommand
 	}
 	return "", ""
 }
 
+// commandText returns what a call did, the commits that it made and, if it failed,
+// its output. It is empty for a successful call that ran and changed nothing.
 func commandText(call *adapter.Call) string {
-	text := call.Command
-	switch {
-	case len(call.Files) > 0:
-		text = "apply_patch " + strings.Join(call.Files, " ")
-	case call.Script:
-		// What a script ran is in its nested calls, unless it left no trace.
-		if call.Open || call.Outcome != adapter.OutcomeUnknown && !call.Threw() {
-			return ""
-		}
-		text = call.Input
-	case text == "" && call.Outcome.IsError():
-		text = call.Name + " " + call.Input
+	failed := call.Outcome.IsError()
+	if call.Script && call.Open || !call.Script && !failed && call.Command == "" && len(call.Files) == 0 {
+		return ""
 	}
-	if call.Outcome.IsError() && call.Output != "" {
+	text := action.Label(call)
+	for _, commit := range action.FactsOf(call, "").Commits {
+		text += fmt.Sprintf("\n[%s] %s", strings.TrimSpace(commit.Branch+" "+commit.Hash), commit.Subject)
+	}
+	if failed && call.Output != "" {
 		text += "\n" + call.Output
 	}
 	return text
+}
+
+// replyTag marks the documents that are replies.
+var replyTag = fulltext.Tag("reply")
+
+func tagsOf(span adapter.Span) (tags []string) {
+	if span.Type == adapter.TypeReply {
+		return []string{replyTag}
+	}
+	for _, commit := range action.FactsOf(span.Call, "").Commits {
+		tags = append(tags, commitTag(commit.Hash))
+	}
+	return tags
 }

@@ -1,13 +1,15 @@
 package search
 
 import (
-	"cmp"
 	"fmt"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search/internal/query"
 )
 
 // Role says what kind of text a hit is.
@@ -18,6 +20,7 @@ const (
 	RolePrompt  Role = "prompt"
 	roleReply   Role = "reply"
 	roleCommand Role = "command"
+	roleName    Role = "name" // only in a [Via]
 )
 
 // Hit is one time that something was typed, said or run.
@@ -25,7 +28,9 @@ type Hit struct {
 	SessionID string `json:"session_id"`
 	Role      Role   `json:"role"`
 	Text      string `json:"text"`
-	Snippet   string `json:"snippet"`
+	// Question is what the agent asked, if Text is the person's answer.
+	Question adapter.Optional `json:"question,omitempty"`
+	Snippet  string           `json:"snippet"`
 	// Highlights are the start and end, in bytes, of each match in Snippet.
 	Highlights [][2]int         `json:"highlights"`
 	Time       *time.Time       `json:"time"`
@@ -43,9 +48,13 @@ type Hit struct {
 	Home string `json:"home"`
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// At is what `codexd show --at` takes to open the session here.
+	At string `json:"at"`
 
 	SessionName adapter.Optional `json:"session_name"`
-	Archived    bool             `json:"archived"`
+	// SessionTitle is what the session is listed as; see [adapter.Session.Title].
+	SessionTitle adapter.Optional `json:"session_title"`
+	Archived     bool             `json:"archived"`
 	// ResumeID is the thread to resume: the session's or, for a subagent, its root's.
 	ResumeID string `json:"resume_id"`
 
@@ -59,7 +68,10 @@ type Hit struct {
 	Repeats       int `json:"repeats,omitempty"`
 	MoreInSession int `json:"more_in_session,omitempty"`
 
-	rank int // hits of a higher rank come first, whatever their score
+	rank  int         // hits of a higher rank come first, whatever their score
+	near  bool        // it is no full match, so Missing is to be worked out
+	marks query.Query // what to highlight
+	via   func() *Via // nil if nothing but Text counted
 }
 
 // Via is the line that brought a near match up, where that is not in its own text.
@@ -105,6 +117,8 @@ func (h Hit) Folded() string {
 type Result struct {
 	Hits []Hit `json:"hits"` // full matches, and then near ones
 	More bool  `json:"more"` // the limit left some out
+	// MoreNear is true if [Query.FewNear] left some out.
+	MoreNear bool `json:"more_near,omitempty"`
 	// Notes say how the query was read, if not as typed.
 	Notes []string `json:"notes,omitempty"`
 	// Inexact is true if [MatchClosest] was asked for and [MatchAll] would have
@@ -115,11 +129,15 @@ type Result struct {
 	Elsewhere []In `json:"elsewhere,omitempty"`
 }
 
-func newHit(session *index.Session, file *index.File, line int, at adapter.Instant) Hit {
+func newHit(v *index.View, session *index.Session, file *index.File, line int, at adapter.Instant) Hit {
+	place := strconv.Itoa(line)
+	if files := session.Stored(); len(files) > 1 || files[0].Number != file.Number {
+		place = filepath.Base(file.Path) + ":" + place
+	}
 	return Hit{
 		SessionID: session.ID, Time: at.OrNil(), Cwd: session.Cwd, InheritedBy: []string{}, Missing: []string{},
-		SourceMissing: file.Missing, Home: string(session.Home), File: file.Path, Line: line,
-		SessionName: session.Name, Archived: session.Archived,
-		ResumeID: string(cmp.Or(session.RootID, session.ParentID, adapter.Optional(session.ID))),
+		SourceMissing: file.Missing, Home: string(session.Home), File: file.Path, Line: line, At: place,
+		SessionName: session.Name, SessionTitle: adapter.Optional(session.Title()), Archived: session.Archived,
+		ResumeID: v.RootOf(session),
 	}
 }

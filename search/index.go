@@ -7,15 +7,12 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search/internal/fulltext"
 )
 
 const (
-	// deadline bounds one search, so that no query can occupy the daemon.
-	deadline = time.Minute
 	// batchOfPrompts is about how many fill a batch. Fewer cost more apiece.
 	batchOfPrompts = 1200
 	// How many segments an index may have when a process leaves it, and when a
@@ -128,52 +125,4 @@ func (x *Index) Check(ctx context.Context) error {
 		err = fmt.Errorf("the search index holds %d prompts and the store %d", indexed, stored)
 	}
 	return err
-}
-
-// Search answers q from what is indexed, and from the newest prompts that are
-// not yet. An index that proves broken is built again first.
-func (x *Index) Search(ctx context.Context, scope index.Scope, q Query) (Result, error) {
-	if err := q.Validate(); err != nil {
-		return Result{}, err
-	}
-	q = q.AsOf(time.Now())
-	result, err := x.search(ctx, scope, q)
-	if !errors.Is(err, fulltext.ErrBroken) {
-		return result, err
-	}
-	x.prompts.log.Warn("rebuilding the search indexes", "reason", err)
-	err = errors.Join(x.prompts.close(true), x.secondary.close(true), x.CatchUp(ctx))
-	if err == nil && q.NeedsSecondary() {
-		err = x.CatchUpSecondary(ctx, nil)
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	return x.search(ctx, scope, q)
-}
-
-func (x *Index) search(ctx context.Context, scope index.Scope, q Query) (result Result, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errors.New("the search took over a minute; add a word or a filter"))
-	defer cancel()
-	s := &searcher{ctx: ctx, query: q}
-	run := func() error {
-		return x.store.Read(scope, func(v *index.View) error {
-			s.view = v
-			result, err = s.run()
-			return err
-		})
-	}
-	err = x.prompts.use(func(prompts *fulltext.Reader, at uint64) error {
-		if s.prompts, s.indexed = prompts, at; !q.NeedsSecondary() {
-			return run()
-		}
-		return x.secondary.use(func(secondary *fulltext.Reader, _ uint64) error {
-			s.secondary = secondary
-			return run()
-		})
-	})
-	if ctx.Err() != nil {
-		return Result{}, context.Cause(ctx)
-	}
-	return result, err
 }

@@ -133,7 +133,7 @@ func TestSnippet(t *testing.T) {
 		marked = append(marked, hit.Snippet[r[0]:r[1]])
 	}
 	equal(t, "highlights", marked, []string{"Header", "bug"})
-	if !strings.HasPrefix(hit.Snippet, "…filler") || !strings.HasSuffix(hit.Snippet, "more…") || !strings.Contains(hit.Snippet, "the parseHeader [2J bug") {
+	if !strings.HasPrefix(hit.Snippet, "…filler") || !strings.HasSuffix(hit.Snippet, "more…") || !strings.Contains(hit.Snippet, "the parseHeader bug") {
 		t.Errorf("snippet: %q", hit.Snippet)
 	}
 }
@@ -155,9 +155,9 @@ func TestRepliesAndCommands(t *testing.T) {
 	equal(t, "prompts", recent(""), []string{"linker trouble"})
 	equal(t, "replies", recent(InReplies), []string{"The linker is broken."})
 	equal(t, "commands", recent(InCommands), []string{"apply_patch src/linker.c", "make all\nlinker failed", "Mend the linker"})
-	equal(t, "all", len(recent(inAll)), 5)
+	equal(t, "all", len(recent(InAll)), 5)
 	w.save(s)
-	equal(t, "after the file is read again", len(recent(inAll)), 5)
+	equal(t, "after the file is read again", len(recent(InAll)), 5)
 }
 
 func TestBadQueries(t *testing.T) {

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"iter"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +15,8 @@ const (
 	// reranked is how many of the best matches are checked for holding the
 	// query's words together, which puts them first.
 	reranked = 100
+	// sampleSize is how many matches are tried first, to see whether there is any hit.
+	sampleSize = 32
 )
 
 // A plan says what the index can do for a query.
@@ -71,31 +73,39 @@ func (s *searcher) group(reader *fulltext.Reader, tokens []query.Token) (group [
 	return slices.Compact(group), nil
 }
 
-// holds reports whether a text that the plan found does match.
-func (s *searcher) holds(p plan, q query.Query, text func() string) bool {
-	if !p.verify {
+// A lookup names one question to an index.
+type lookup struct {
+	reader *fulltext.Reader
+	groups string
+}
+
+// matches returns what an index has for a plan, best first, or only a sample of it.
+func (s *searcher) matches(reader *fulltext.Reader, p plan, sample bool) ([]fulltext.Match, error) {
+	key := lookup{reader, fmt.Sprintf("%q", p.groups)}
+	if known, found := s.found[key]; found || reader == nil {
+		return known, nil
+	}
+	limit := 0
+	if sample {
+		limit = sampleSize
+	}
+	matches, err := reader.Find(s.ctx, p.groups, limit)
+	if err == nil && (!sample || len(matches) < limit) {
+		s.found[key] = matches
+	}
+	return matches, err
+}
+
+// holds reports whether a text that the plan found does match. unsure is that of
+// its [fulltext.Match].
+func (s *searcher) holds(p plan, unsure bool, q query.Query, text func() string) bool {
+	if !p.verify && !unsure {
 		return true
 	}
 	loaded := text()
-	if q.LacksSigns(loaded) {
+	if q.LacksSigns(loaded) || unsure && q.CannotHold(loaded) {
 		return false
 	}
 	s.matcher.Load(loaded)
 	return s.matcher.Holds(q)
-}
-
-// ties yields the runs of matches that have one score.
-func ties(matches []fulltext.Match) iter.Seq[[]fulltext.Match] {
-	return func(yield func([]fulltext.Match) bool) {
-		for len(matches) > 0 {
-			n := 1
-			for n < len(matches) && matches[n].Score == matches[0].Score {
-				n++
-			}
-			if !yield(matches[:n]) {
-				return
-			}
-			matches = matches[n:]
-		}
-	}
 }

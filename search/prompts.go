@@ -1,7 +1,6 @@
 package search
 
 import (
-	"encoding/binary"
 	"iter"
 	"slices"
 
@@ -15,8 +14,8 @@ type promptPass struct {
 	*searcher
 	pass
 	plan     plan
-	folder   *folder
 	within   map[uint64]bool // the texts of the one session asked for
+	unsure   map[uint64]bool // the texts that the index has only in part
 	verdicts map[uint64]bool // whether each text checked so far matches
 	hits     []Hit
 }
@@ -35,19 +34,14 @@ func (s *searcher) findPrompts(p pass) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &promptPass{searcher: s, pass: p, plan: plan, folder: newFolder(s.view), verdicts: map[uint64]bool{}}
-	if s.session != nil {
-		w.within = w.folder.textsOf(s.session)
-	}
+	w := &promptPass{searcher: s, pass: p, plan: plan, within: s.textsOfSession(), unsure: map[uint64]bool{}, verdicts: map[uint64]bool{}}
 	if len(plan.groups) == 0 {
 		w.take(s.view.Timeline(p.filter.Since, p.filter.Until, w.wanted), nil)
 		return w.hits, nil
 	}
-	var matches []fulltext.Match
-	if s.prompts != nil {
-		if matches, err = s.prompts.Find(s.ctx, plan.groups); err != nil {
-			return nil, err
-		}
+	matches, err := s.matches(s.prompts, plan, p.sample)
+	if err != nil {
+		return nil, err
 	}
 	if s.query.Sort != byRecent {
 		if err := w.takeBest(matches); err != nil || w.satisfied(w.hits) {
@@ -70,7 +64,7 @@ func (s *searcher) findPrompts(p pass) ([]Hit, error) {
 func (w *promptPass) addUnindexed(texts map[uint64]scored) {
 	last := w.view.LastText()
 	for number, text := range w.view.Texts(max(w.indexed, last-min(last, maxUnindexed))) {
-		if w.matcher.Load(text); w.matcher.Holds(w.Query) {
+		if w.holds(w.plan, true, w.Query, func() string { return text }) {
 			texts[number] = scored{}
 		}
 	}
@@ -82,7 +76,7 @@ func (w *promptPass) takeBest(matches []fulltext.Match) error {
 		return err
 	}
 	for _, rank := range []int{1, 0} {
-		for tie := range ties(matches) {
+		for tie := range fulltext.Ties(matches) {
 			if w.satisfied(w.hits) || rank == 1 && !together.covers(tie) {
 				break
 			}
@@ -93,7 +87,7 @@ func (w *promptPass) takeBest(matches []fulltext.Match) error {
 			var turns []index.Turn
 			for text, place := range texts {
 				if place.rank = together.ranks[text]; place.rank == rank && w.wanted(text) {
-					texts[text], turns = place, append(turns, w.folder.turns(text)...)
+					texts[text], turns = place, append(turns, w.copies.turns(text)...)
 				}
 			}
 			slices.SortFunc(turns, index.CompareTurns)
@@ -117,7 +111,7 @@ func (w *promptPass) together(matches []fulltext.Match) (reranking, error) {
 	r := reranking{ranks: map[uint64]int{}}
 	phrase, stricter := w.Joined()
 	checked := 0
-	for tie := range ties(matches) {
+	for tie := range fulltext.Ties(matches) {
 		if !stricter || checked >= reranked {
 			break
 		}
@@ -126,7 +120,7 @@ func (w *promptPass) together(matches []fulltext.Match) (reranking, error) {
 			return r, err
 		}
 		for text := range texts {
-			if !w.selected(text) {
+			if !w.selected(text) || w.unsure[text] && !w.wanted(text) {
 				continue
 			}
 			checked++
@@ -143,20 +137,23 @@ func (w *promptPass) selected(text uint64) bool {
 	if w.within != nil {
 		return w.within[text]
 	}
-	return slices.ContainsFunc(w.folder.turns(text), func(turn index.Turn) bool {
-		return w.filter.Covers(turn.Time) && w.admits(w.pass, w.folder.sessionOf(turn))
+	return slices.ContainsFunc(w.copies.turns(text), func(turn index.Turn) bool {
+		return w.filter.Covers(turn.Time) && w.admits(w.filter, w.copies.sessionOf(turn))
 	})
 }
 
 func (w *promptPass) texts(matches []fulltext.Match) (map[uint64]scored, error) {
 	texts := make(map[uint64]scored, len(matches))
 	for _, match := range matches {
-		id, err := w.prompts.ID(w.ctx, match)
+		text, err := w.textOf(match)
 		if err != nil {
 			return nil, err
 		}
-		if text := binary.BigEndian.Uint64(id); text <= w.indexed {
+		if text <= w.indexed {
 			texts[text] = scored{score: match.Score}
+		}
+		if match.Unsure {
+			w.unsure[text] = true
 		}
 	}
 	return texts, nil
@@ -168,7 +165,7 @@ func (w *promptPass) wanted(text uint64) bool {
 	}
 	verdict, known := w.verdicts[text]
 	if !known {
-		verdict = w.ctx.Err() == nil && w.holds(w.plan, w.Query, func() string { return w.view.Text(text) })
+		verdict = w.ctx.Err() == nil && w.holds(w.plan, w.unsure[text], w.Query, func() string { return w.view.Text(text) })
 		w.verdicts[text] = verdict
 	}
 	return verdict
@@ -183,32 +180,9 @@ func (w *promptPass) take(turns iter.Seq[index.Turn], places map[uint64]scored) 
 		if !w.filter.Covers(turn.Time) {
 			continue
 		}
-		for _, hit := range w.hitsOf(turn) {
-			hit.Role, hit.Text = RolePrompt, w.folder.text(turn.Text)
-			hit.Score, hit.rank = places[turn.Text].score, places[turn.Text].rank
+		for _, hit := range w.hitsOf(turn, w.filter) {
+			hit.Score, hit.rank, hit.marks = places[turn.Text].score, places[turn.Text].rank, w.Query
 			w.hits = append(w.hits, hit)
 		}
 	}
-}
-
-func (w *promptPass) hitsOf(turn index.Turn) (hits []Hit) {
-	session, _ := w.view.File(turn.File)
-	mode, admitted := w.query.Inherited, func(s *index.Session) bool { return w.admits(w.pass, s) }
-	switch {
-	case session == nil:
-		return nil
-	case mode == only || !admitted(session):
-	case turn.Inherited == "":
-		hits = append(hits, w.folder.original(turn))
-	case mode != exclude && w.session == nil && w.folder.standsIn(turn, admitted):
-		hits = append(hits, w.folder.copyIn(session, turn))
-	}
-	if mode == only || mode != exclude && w.session != nil {
-		for _, carrier := range w.folder.inheritors(turn) {
-			if admitted(carrier) {
-				hits = append(hits, w.folder.copyIn(carrier, turn))
-			}
-		}
-	}
-	return hits
 }

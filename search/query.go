@@ -18,7 +18,7 @@ const (
 	InPrompts  In = "prompts"
 	InReplies  In = "replies"
 	InCommands In = "commands"
-	inAll      In = "all"
+	InAll      In = "all"
 )
 
 // Inherited says what to do with turns that a session carries as context.
@@ -73,8 +73,10 @@ type Query struct {
 	Typing bool `json:"typing,omitempty"`
 	Offset int  `json:"offset,omitempty"`
 	Limit  int  `json:"limit,omitempty"` // 0 for all
-	// Question is set by [Query.AsOf].
+	// Question and Intent are set by [Query.AsOf]: the readings of MatchAll and
+	// MatchClosest, where Text is more than words to find.
 	Question *question `json:"question,omitempty"`
+	Intent   *question `json:"intent,omitempty"`
 }
 
 // NeedsSecondary reports whether q searches more than prompts.
@@ -87,7 +89,7 @@ func (q Query) Validate() error {
 	}
 	_, err := query.Parse(q.Text, false)
 	return cmp.Or(err,
-		oneOf("in", q.In, InPrompts, InReplies, InCommands, inAll),
+		oneOf("in", q.In, InPrompts, InReplies, InCommands, InAll),
 		oneOf("inherited", q.Inherited, Include, exclude, only),
 		oneOf("sort", q.Sort, ByRelevance, byRecent),
 		oneOf("match", q.Match, MatchAll, MatchClosest))

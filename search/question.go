@@ -16,6 +16,10 @@ type question struct {
 	Period string          `json:"period,omitempty"`
 	Since  adapter.Instant `json:"since,omitempty"`
 	Until  adapter.Instant `json:"until,omitempty"`
+	// PeriodWords are those by which a text names the period itself.
+	PeriodWords string `json:"period_words,omitempty"`
+	// Asked is false for plain words that hold a period, as "flaky tests in june".
+	Asked bool `json:"asked,omitempty"`
 	// Problem says why it cannot be answered, if so.
 	Problem string `json:"problem,omitempty"`
 }
@@ -23,13 +27,25 @@ type question struct {
 // AsOf returns q with the question that it asks, if any, read in now's time
 // zone. A client calls it because its zone may not be the daemon's.
 func (q Query) AsOf(now time.Time) Query {
-	if q.Literal || q.Question != nil || len(q.Text) > query.MaxLength {
+	if q.Literal || q.Question != nil || q.Intent != nil || len(q.Text) > query.MaxLength {
 		return q
 	}
 	if read, ok := query.ReadQuestion(q.Text, now); ok {
-		q.Question = &question{read.Topic, read.When(), adapter.InstantOf(read.Since), adapter.InstantOf(read.Until), read.Problem}
+		q.Question = newQuestion(read)
+	}
+	if q.Match == MatchClosest {
+		if read, ok := query.ReadLoosely(q.Text, now); ok {
+			q.Intent = newQuestion(read)
+		}
 	}
 	return q
+}
+
+func newQuestion(read query.Question) *question {
+	return &question{
+		Topic: read.Topic, Period: read.When(), Since: adapter.InstantOf(read.Since), Until: adapter.InstantOf(read.Until),
+		PeriodWords: read.PeriodWords(), Asked: read.Asked, Problem: read.Problem,
+	}
 }
 
 // narrow returns the part of a filter that lies in the question's period.
@@ -42,9 +58,12 @@ func (q *question) narrow(filter index.Filter) index.Filter {
 }
 
 func (q *question) describe(quoted bool, order Order) string {
-	note := "read as a question: your newest turns"
+	note := "your newest turns"
 	if q.Topic != "" {
-		note = fmt.Sprintf("read as a question: turns with %q", q.Topic)
+		note = fmt.Sprintf("turns with %q", q.Topic)
+	}
+	if q.Asked {
+		note = "a question: " + note
 	}
 	if q.Period != "" {
 		note += ", " + q.Period
@@ -54,5 +73,5 @@ func (q *question) describe(quoted bool, order Order) string {
 	} else if quoted {
 		note += ", after those with these very words"
 	}
-	return note + " (--literal searches for the words)"
+	return "read as " + note + " (--literal searches for the words)"
 }

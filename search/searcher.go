@@ -14,106 +14,114 @@ import (
 
 // A searcher answers one query.
 type searcher struct {
-	ctx                context.Context
-	query              Query
+	ctx     context.Context
+	query   Query
+	matcher query.Matcher
+	notes   []string
+	inexact bool // see [Result.Inexact]
+
+	snapshot
+}
+
+// A snapshot is the store and the indexes as of one moment, and what has been
+// worked out from them.
+type snapshot struct {
 	view               *index.View
 	prompts, secondary *fulltext.Reader // nil if empty or not asked for
 	indexed            uint64           // the last text that prompts is sure to have
-	session            *index.Session   // the only one asked for, if any
-	matcher            query.Matcher
-	notes              []string
+
+	session *index.Session  // the only one asked for, if any
+	changed map[string]bool // the sessions that changed the file asked for, if any
+	copies  *copyResolver
+	found   map[lookup][]fulltext.Match
+}
+
+// begin makes a snapshot the one to search.
+func (s *searcher) begin(next snapshot) (err error) {
+	s.snapshot = next
+	s.copies, s.found = newCopyResolver(s.view), map[lookup][]fulltext.Match{}
+	if s.query.File != nil {
+		s.changed = s.view.SessionsThatChanged(s.query.File)
+	}
+	if s.query.Session != "" {
+		s.session, err = s.view.Resolve(s.query.Session)
+	}
+	return err
 }
 
 // A pass is one way of reading the query.
 type pass struct {
 	query.Query
 	filter index.Filter
+	in     In
 	want   int // how many hits are enough; 0 for all
+	// sample looks at a few of the index's matches only, whichever come first.
+	sample bool
+}
+
+func (s *searcher) newPass(q query.Query, filter index.Filter, want int) pass {
+	return pass{Query: q, filter: filter, in: cmp.Or(s.query.In, InPrompts), want: want}
+}
+
+// with returns the same pass for another query.
+func (p pass) with(q query.Query) pass {
+	p.Query = q
+	return p
 }
 
 func (p pass) satisfied(hits []Hit) bool { return p.want > 0 && len(hits) >= p.want }
-
-func (s *searcher) run() (result Result, err error) {
-	q := s.query
-	if q.Session != "" {
-		if s.session, err = s.view.Resolve(q.Session); err != nil {
-			return result, err
-		}
-	}
-	main := pass{filter: q.Filter}
-	if q.Limit > 0 {
-		main.want = q.Offset + q.Limit + 1
-	}
-	text := q.Text
-	var quoted []Hit
-	switch question := q.Question; {
-	case question == nil:
-	case question.Problem != "":
-		s.note("not read as a question: %s", question.Problem)
-	default:
-		if quoted, err = s.find(pass{query.Phrase(q.Text), main.filter, main.want}); err != nil {
-			return result, err
-		}
-		text, main.filter = question.Topic, question.narrow(main.filter)
-		s.note("%s", question.describe(len(quoted) > 0, q.Sort))
-	}
-	if main.Query, err = query.Parse(text, q.Typing); err != nil {
-		return result, err
-	}
-	hits, err := s.findWithSigns(main)
-	if err == nil && len(hits) == 0 && !q.Literal {
-		hits, err = s.findWithTypos(main)
-	}
-	if hits = s.join(quoted, hits); len(hits) == 0 {
-		s.noteExclusions(main.Query)
-	}
-	hits = hits[min(q.Offset, len(hits)):]
-	if result.More = q.Limit > 0 && len(hits) > q.Limit; result.More {
-		hits = hits[:q.Limit]
-	}
-	result.Hits, result.Notes = hits, s.notes
-	return result, err
-}
 
 func (s *searcher) note(format string, args ...any) {
 	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
 
+// A hitKey tells hits apart, whichever pass found them.
+type hitKey struct {
+	session, file, text string
+	line                int
+}
+
+func (h Hit) key() hitKey { return hitKey{h.SessionID, h.File, h.Text, h.Line} }
+
+func keysOf(hits []Hit) map[hitKey]bool {
+	keys := make(map[hitKey]bool, len(hits))
+	for _, hit := range hits {
+		keys[hit.key()] = true
+	}
+	return keys
+}
+
 // join returns the hits of two passes, each once: those of the first come
 // first, unless the order is by time.
 func (s *searcher) join(first, rest []Hit) []Hit {
-	type identity struct {
-		session, file, text string
-		line                int
-	}
-	identify := func(h Hit) identity { return identity{h.SessionID, h.File, h.Text, h.Line} }
-	taken := make(map[identity]bool, len(first))
-	for _, hit := range first {
-		taken[identify(hit)] = true
-	}
-	hits := slices.Concat(first, slices.DeleteFunc(rest, func(h Hit) bool { return taken[identify(h)] }))
+	taken := keysOf(first)
+	hits := slices.Concat(first, slices.DeleteFunc(rest, func(h Hit) bool { return taken[h.key()] }))
 	if s.query.Sort == byRecent && len(first) > 0 {
 		slices.SortStableFunc(hits, s.compare)
 	}
 	return hits
 }
 
-// exists reports whether anything that passes a filter matches q.
-func (s *searcher) exists(q query.Query, filter index.Filter) (bool, error) {
-	hits, err := s.find(pass{q, filter, 1})
-	return len(hits) > 0, err
+// exists reports whether a pass has any hit. For a common word a sample has one.
+func (s *searcher) exists(p pass) (bool, error) {
+	p.want = 1
+	for _, p.sample = range []bool{true, false} {
+		if hits, err := s.find(p); len(hits) > 0 || err != nil {
+			return len(hits) > 0, err
+		}
+	}
+	return false, nil
 }
 
 // find returns the first hits of a pass, over both tiers.
 func (s *searcher) find(p pass) (hits []Hit, err error) {
-	in := cmp.Or(s.query.In, InPrompts)
-	if in == InPrompts || in == inAll {
+	if p.in == InPrompts || p.in == InAll {
 		if hits, err = s.findPrompts(p); err != nil {
 			return nil, err
 		}
 	}
-	if in != InPrompts && s.query.Inherited != only {
-		secondary, err := s.findSecondary(p, in)
+	if p.in != InPrompts && s.query.Inherited != only {
+		secondary, err := s.findSecondary(p)
 		if err != nil {
 			return nil, err
 		}
@@ -123,41 +131,32 @@ func (s *searcher) find(p pass) (hits []Hit, err error) {
 	if p.satisfied(hits) {
 		hits = hits[:p.want]
 	}
-	for i := range hits {
-		s.addSnippet(&hits[i], p.Query)
-	}
 	return hits, nil
 }
 
 func (s *searcher) compare(a, b Hit) int {
+	if s.query.Sort == byRecent {
+		return newestFirst(a, b)
+	}
+	return bestFirst(a, b)
+}
+
+func bestFirst(a, b Hit) int {
+	return cmp.Or(b.rank-a.rank, cmp.Compare(b.Score, a.Score), newestFirst(a, b))
+}
+
+func newestFirst(a, b Hit) int {
 	when := func(h Hit) adapter.Instant {
 		if h.Time == nil {
 			return 0
 		}
 		return adapter.InstantOf(*h.Time)
 	}
-	newest := cmp.Compare(when(b), when(a))
-	if s.query.Sort == byRecent {
-		return newest
-	}
-	return cmp.Or(b.rank-a.rank, cmp.Compare(b.Score, a.Score), newest)
-}
-
-func (s *searcher) addSnippet(hit *Hit, q query.Query) {
-	text := hit.Text
-	var ranges []query.Range
-	if len(q.Terms) > 0 || q.Signs != "" {
-		text = s.matcher.Load(text)
-		ranges = s.matcher.Ranges(q)
-	}
-	hit.Snippet, ranges = query.Snippet(text, ranges)
-	hit.Highlights = make([][2]int, len(ranges))
-	for i, r := range ranges {
-		hit.Highlights[i] = r
-	}
+	return cmp.Compare(when(b), when(a))
 }
 
 // admits reports whether a hit in a session passes the filters on sessions.
-func (s *searcher) admits(p pass, session *index.Session) bool {
-	return session != nil && p.filter.Admits(session) && (s.session == nil || s.session.ID == session.ID)
+func (s *searcher) admits(filter index.Filter, session *index.Session) bool {
+	return session != nil && filter.Admits(session) && (s.session == nil || s.session.ID == session.ID) &&
+		(filter.File == nil || s.changed[session.ID])
 }

@@ -18,29 +18,32 @@ const maxUnsigned = 300
 // A candidate is a reply or command that the index found.
 type candidate struct {
 	spanKey
-	score float64
+	fulltext.Match
 }
 
 // findSecondary returns the first hits of a pass among replies and commands.
-func (s *searcher) findSecondary(p pass, in In) (hits []Hit, err error) {
+func (s *searcher) findSecondary(p pass) (hits []Hit, err error) {
 	if s.secondary == nil {
 		return nil, nil
+	}
+	if p.Query, err = s.withCommits(p.Query); err != nil {
+		return nil, err
 	}
 	plan, err := s.plan(s.secondary, p.Query)
 	if err != nil {
 		return nil, err
 	}
-	matches, err := s.secondary.Find(s.ctx, plan.groups)
+	matches, err := s.matches(s.secondary, plan, p.sample)
 	if err != nil {
 		return nil, err
 	}
-	runs := ties(matches)
+	runs := fulltext.Ties(matches)
 	if s.query.Sort == byRecent {
 		runs = slices.Values([][]fulltext.Match{matches})
 	}
 	misses, bounded := 0, p.IsExact() && s.query.Limit > 0
 	for run := range runs {
-		candidates, err := s.candidates(run, p.filter, in)
+		candidates, err := s.candidates(run, p.filter, p.in)
 		if err != nil {
 			return nil, err
 		}
@@ -48,13 +51,11 @@ func (s *searcher) findSecondary(p pass, in In) (hits []Hit, err error) {
 			if p.satisfied(hits) || s.ctx.Err() != nil || bounded && misses == maxUnsigned {
 				return hits, nil
 			}
-			session, file := s.view.File(c.file)
-			if !s.admits(p, session) || session.Source == "guardian" && s.session == nil {
-				continue
-			}
-			if hit, ok := s.secondaryHit(session, file, c, p, plan); ok {
+			hit, read, ok := s.spanHit(c, p.filter)
+			if ok && s.holds(plan, c.Unsure, p.Query, func() string { return hit.Text }) {
+				hit.Score, hit.marks = c.Score, p.Query
 				hits = append(hits, hit)
-			} else {
+			} else if read {
 				misses++
 			}
 		}
@@ -69,8 +70,8 @@ func (s *searcher) candidates(matches []fulltext.Match, filter index.Filter, in 
 		if err != nil {
 			return nil, err
 		}
-		if d := parseSpanKey(id); filter.Covers(d.time) && (in == inAll || (in == InReplies) == (d.role == roleReply)) {
-			found = append(found, candidate{d, match.Score})
+		if key := parseSpanKey(id); filter.Covers(key.time) && (in == InAll || (in == InReplies) == (key.role == roleReply)) {
+			found = append(found, candidate{key, match})
 		}
 	}
 	rollout := func(c candidate) string {
@@ -88,17 +89,19 @@ func (s *searcher) candidates(matches []fulltext.Match, filter index.Filter, in 
 	return found, nil
 }
 
-func (s *searcher) secondaryHit(session *index.Session, file *index.File, c candidate, p pass, plan plan) (Hit, bool) {
-	span, _ := s.view.Span(file, c.step)
-	text, role := secondaryText(span)
-	if text == "" || !s.holds(plan, p.Query, func() string { return text }) {
-		return Hit{}, false
+// spanHit returns a candidate's hit, if its session passes the filters and it still
+// has a text. read says whether its span had to be read to tell.
+func (s *searcher) spanHit(c candidate, filter index.Filter) (hit Hit, read, ok bool) {
+	session, file := s.view.File(c.file)
+	if !s.admits(filter, session) || session.Source == "guardian" && s.session == nil {
+		return hit, false, false
 	}
-	hit := newHit(session, file, span.Line, span.Start)
-	hit.Role, hit.Text, hit.Score = role, text, c.score
+	span, _ := s.view.Span(file, c.step)
+	hit = newHit(s.view, session, file, span.Line, span.Start)
+	hit.Text, hit.Role = secondaryText(span)
 	hit.RolledBack = session.RolledBack(file, span.Step, span.Offset)
 	if span.Prompt != nil {
 		hit.TypedIn = adapter.Optional(session.ID)
 	}
-	return hit, true
+	return hit, true, hit.Text != ""
 }

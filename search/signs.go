@@ -18,7 +18,7 @@ func (s *searcher) findWithSigns(p pass) ([]Hit, error) {
 	if !exact.IsExact() {
 		return s.find(p)
 	}
-	first, err := s.find(pass{exact, p.filter, p.want})
+	first, err := s.find(p.with(exact))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (s *searcher) exact(p pass) (exact query.Query, flags []string, err error) 
 		if term.Exact = signed && !term.Negated; term.Negated && term.Before != "" {
 			flag := term
 			flag.Negated, flag.Exact = false, true
-			used, err := s.exists(query.Query{Terms: append(slices.Clip(wanted), flag)}, p.filter)
+			used, err := s.exists(p.with(query.Query{Terms: append(slices.Clip(wanted), flag)}))
 			if err != nil {
 				return exact, nil, err
 			}

@@ -97,7 +97,7 @@ func (t *tier) open() error {
 }
 
 func (t *tier) load() (err error) {
-	if t.text, err = fulltext.Open(t.dir, false); err != nil {
+	if t.text, err = fulltext.Open(t.dir, false, t.log); err != nil {
 		return err
 	}
 	saved, _, err := t.text.Mark()

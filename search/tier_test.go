@@ -18,7 +18,7 @@ func TestAnAppendDoesNotWaitForASearch(t *testing.T) {
 			equal(t, "hits", len(w.save(w.thread(text, "").ask(text)).texts(Query{Text: "retry"})), i+2)
 		}
 		w.must(w.index.prompts.merge(t.Context(), 0))
-		matches, err := slow.Find(t.Context(), [][]string{{"retry"}})
+		matches, err := slow.Find(t.Context(), [][]string{{"retry"}}, 0)
 		equal(t, "what the slow search sees", len(matches), 1)
 		return err
 	}))

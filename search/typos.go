@@ -55,6 +55,9 @@ func (s *searcher) findWithTypos(p pass) ([]Hit, error) {
 	if len(hits) > 0 {
 		s.note("no exact match; forgiving typos: %s", strings.Join(changes, ", "))
 	}
+	for i := range hits {
+		hits[i].near = s.query.Match == MatchClosest
+	}
 	return hits, err
 }
 
@@ -63,7 +66,7 @@ func mayBeTypo(token query.Token) bool {
 }
 
 func (s *searcher) has(token query.Token, filter index.Filter) (bool, error) {
-	return s.exists(query.Query{Terms: []query.Term{{Tokens: []query.Token{token}}}}, filter)
+	return s.exists(s.newPass(query.Query{Terms: []query.Term{{Tokens: []query.Token{token}}}}, filter, 1))
 }
 
 // corrections returns the words nearest to typo among those that are selected.

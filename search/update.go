@@ -110,7 +110,7 @@ func (t *tier) makeWritable() (err error) {
 	if err := t.closeLocked(); err != nil {
 		return err
 	}
-	if t.text, err = fulltext.Open(t.dir, true); err != nil {
+	if t.text, err = fulltext.Open(t.dir, true, t.log); err != nil {
 		return err
 	}
 	// Files may have gone since it was opened for reading, and scorch starts afresh in silence.

@@ -32,14 +32,29 @@ func (b *Batch) Full() bool { return b.postings >= maxPostings }
 // Delete removes a document.
 func (b *Batch) Delete(id []byte) { b.ops.Delete(string(id)) }
 
+// Tag returns a term that no text gives and no typo is corrected to. A document
+// that is put with it can be found by it.
+func Tag(name string) string { return "\x02" + name }
+
+// partialTag marks a document that has more terms than were indexed.
+var partialTag = Tag("partial")
+
 // Put adds or replaces a document.
-func (b *Batch) Put(id []byte, text string) {
-	f := &field{TextField: document.NewTextFieldWithIndexingOptions(fieldName, nil, nil, api.IndexField)}
-	var terms int
-	f.length, terms = b.counter.Count(text)
-	f.terms = make(api.TokenFrequencies, terms)
+func (b *Batch) Put(id []byte, text string, tags ...string) {
+	size := b.counter.Count(text)
+	f := &field{
+		TextField: document.NewTextFieldWithIndexingOptions(fieldName, nil, nil, api.IndexField),
+		terms:     make(api.TokenFrequencies, size.Terms+len(tags)), length: size.Words,
+	}
 	b.counter.Terms(func(term string, count int) { f.terms[term] = b.frequency(count) })
-	b.postings += terms + 8
+	for _, tag := range tags {
+		f.terms[tag] = b.frequency(1)
+	}
+	if size.Partial {
+		f.terms[partialTag] = b.frequency(1)
+		b.postings += size.Terms // terms that are all new cost far more than the usual mix
+	}
+	b.postings += size.Terms + 8
 	b.ops.Update(document.NewDocument(string(id)).AddField(f))
 }
 

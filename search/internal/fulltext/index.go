@@ -10,9 +10,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"log/slog"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"time"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
@@ -35,6 +37,7 @@ type Index struct {
 	engine   *scorch.Scorch
 	queue    *api.AnalysisQueue
 	Writable bool
+	background
 }
 
 // guard turns the panics and faults of a damaged segment into ErrBroken.
@@ -49,11 +52,12 @@ func guard(fn func() error) (err error) {
 }
 
 // Open opens the index in dir. Only a writable one is created.
-func Open(dir string, writable bool) (*Index, error) {
+func Open(dir string, writable bool, log *slog.Logger) (*Index, error) {
 	x := &Index{queue: api.NewAnalysisQueue(min(runtime.GOMAXPROCS(0), 4)), Writable: writable}
+	x.watchBackground(dir, log)
 	err := guard(func() error {
 		engine, err := scorch.NewScorch(scorch.Name, map[string]any{
-			"path": dir, "read_only": !writable, "bolt_timeout": "1s",
+			"path": dir, "read_only": !writable, "bolt_timeout": "1s", "asyncErrorCallbackName": callbackName,
 			"scorchMergePlanOptions": map[string]int{"MaxSegmentSize": 2 * bigSegment, "FloorSegmentSize": bigSegment / 4},
 		}, x.queue)
 		if err != nil {
@@ -64,6 +68,7 @@ func Open(dir string, writable bool) (*Index, error) {
 	})
 	if err != nil {
 		x.queue.Close()
+		x.unwatchBackground()
 		return nil, fmt.Errorf("open the search index %s: %w", dir, err)
 	}
 	return x, nil
@@ -72,17 +77,29 @@ func Open(dir string, writable bool) (*Index, error) {
 // Close closes the index.
 func (x *Index) Close() error {
 	defer x.queue.Close()
-	return guard(x.engine.Close)
+	defer x.unwatchBackground()
+	closed := inBackground(x.engine.Close)
+	select {
+	case err := <-closed:
+		return err
+	case <-x.running.Done():
+	}
+	select {
+	case err := <-closed:
+		return err
+	case <-time.After(closeLimit):
+		return context.Cause(x.running)
+	}
 }
 
 func (x *Index) snapshot(fn func(*scorch.IndexSnapshot) error) error {
 	return guard(func() error {
-		reader, err := x.engine.Reader()
+		reader, err := x.Reader()
 		if err != nil {
 			return err
 		}
 		defer reader.Close()
-		return fn(reader.(*scorch.IndexSnapshot))
+		return fn(reader.snapshot)
 	})
 }
 
@@ -154,5 +171,5 @@ func (x *Index) Merge(ctx context.Context, most int) error {
 	if all <= most {
 		plan.MaxSegmentSize = 2 * bigSegment
 	}
-	return guard(func() error { return x.engine.ForceMerge(ctx, &plan) })
+	return x.await(func() error { return x.engine.ForceMerge(ctx, &plan) })
 }

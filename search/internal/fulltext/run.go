@@ -53,5 +53,5 @@ func (r *Run) Commit(last *Batch, mark []byte) error {
 }
 
 func (r *Run) apply(ops *api.Batch) error {
-	return guard(func() error { return r.index.engine.Batch(ops) })
+	return r.index.await(func() error { return r.index.engine.Batch(ops) })
 }

@@ -2,13 +2,14 @@ package fulltext
 
 import (
 	"fmt"
+	"log/slog"
 	"testing"
 
 	"github.com/codexd/codexd/search/internal/words"
 )
 
 func TestALaterBatchWinsThoughItIsQuicker(t *testing.T) {
-	x, err := Open(t.TempDir(), true)
+	x, err := Open(t.TempDir(), true, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -166,3 +166,10 @@ func numbersOf(word string) (all []int, ok bool) {
 	}
 	return all, len(all) > 1
 }
+
+// IsPlainMonth reports whether a word is the full name of a month, and seldom
+// anything else.
+func IsPlainMonth(word string) bool {
+	month, ok := monthOf(strings.ToLower(word))
+	return ok && strings.EqualFold(word, month.String()) && month != time.March && month != time.May
+}

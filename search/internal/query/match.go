@@ -32,11 +32,46 @@ func (m *Matcher) Load(text string) string {
 // Holds reports whether the text matches q.
 func (m *Matcher) Holds(q Query) bool {
 	for _, term := range q.Terms {
-		if found := len(m.find(term, 1)) > 0; found == term.Negated {
+		if m.Has(term) == term.Negated {
 			return false
 		}
 	}
 	return strings.Contains(m.text, q.Signs)
+}
+
+// Has reports whether the text has a term.
+func (m *Matcher) Has(term Term) bool { return len(m.find(term, 1)) > 0 }
+
+// Missing returns the terms that q wants and the text lacks, as they were typed.
+func (m *Matcher) Missing(q Query) []string {
+	missing, folded := []string{}, words.FoldText(m.text)
+	for _, term := range q.Terms {
+		if !term.Negated && !slices.Contains(missing, term.Typed) && (term.isAbsent(folded) || !m.Has(term)) {
+			missing = append(missing, term.Typed)
+		}
+	}
+	return missing
+}
+
+// CannotHold reports whether a text plainly lacks a word that q wants. For a long
+// text it costs far less than [Matcher.Load].
+func (q Query) CannotHold(text string) bool {
+	folded := words.FoldText(words.Normal(text))
+	return slices.ContainsFunc(q.Terms, func(t Term) bool { return !t.Negated && t.isAbsent(folded) })
+}
+
+// isAbsent reports whether a folded text lacks the start of one of the term's words.
+func (t Term) isAbsent(folded string) bool {
+	const ending = 2 // the most letters in which a stem differs from its word, as "die" from "dying"
+	return slices.ContainsFunc(t.Tokens, func(token Token) bool {
+		starts := token.Stems
+		if len(token.Parts) > 0 {
+			starts = slices.Concat(starts, token.Parts[0].Stems)
+		}
+		return !strings.Contains(folded, token.Folded) && !slices.ContainsFunc(starts, func(stem string) bool {
+			return strings.Contains(folded, stem[:max(1, len(stem)-ending)])
+		})
+	})
 }
 
 // Ranges returns the first few places where the text has each thing that q

@@ -27,6 +27,8 @@ type Token struct {
 	Parts []Token
 	// attached is set for a part that only _ or - may divide from the one before.
 	attached bool
+	// touches is set for a character that directly follows another, in a script without spaces.
+	touches bool
 }
 
 // A Term is tokens that must stand together, in order: a word, a quoted phrase,
@@ -34,8 +36,9 @@ type Token struct {
 type Term struct {
 	Tokens  []Token
 	Negated bool
-	// Typed is the term as it stood in the query, unless it is a quoted phrase.
-	Typed string
+	// Typed is the term as it stood in the query, without a phrase's quotes.
+	Typed  string
+	Quoted bool
 	// Before and After are signs that belong to it, as in --force, -rf and C++.
 	// They must be in the text too only if Exact is set.
 	Before, After string
@@ -97,6 +100,7 @@ func nextTerm(text string, lastIsPrefix bool) (term Term, rest string) {
 			last.Parts[len(last.Parts)-1].Prefix = true
 		}
 	}
+	term.Typed, term.Quoted = body, quoted
 	if term.Before, term.After = signs(body); !quoted {
 		if term.Typed = typed[:len(typed)-len(rest)]; term.Negated {
 			term.Before = "-" + term.Before
@@ -109,9 +113,13 @@ func nextTerm(text string, lastIsPrefix bool) (term Term, rest string) {
 
 func tokens(text string) (all []Token) {
 	text = words.Normal(text)
+	characterEnd := -1
 	for start, end := range words.Split(text) {
 		if token := newToken(text[start:end]); token.Folded != "" {
 			token.Parts = parts(text[start:end])
+			if words.IsCharacter(text[start:end]) {
+				token.touches, characterEnd = start == characterEnd, end
+			}
 			all = append(all, token)
 		}
 	}

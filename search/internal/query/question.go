@@ -16,6 +16,8 @@ type Question struct {
 	Topic        string // a query; empty for anything
 	Period       string // as it was put; empty for any time
 	Since, Until time.Time
+	// Asked is true if it opens as a question does.
+	Asked bool
 	// Problem is set, and nothing else, if its period cannot be read.
 	Problem string
 }
@@ -42,7 +44,7 @@ var (
 // ReadQuestion reports whether text is a question such as "what did I ask about
 // retries yesterday", and what it asks as of now, in now's time zone.
 func ReadQuestion(text string, now time.Time) (Question, bool) {
-	text = strings.TrimRight(strings.Join(strings.Fields(text), " "), "?!. ")
+	text = tidy(text)
 	if lower := strings.ToLower(text); !strings.Contains(lower, " i ") && !strings.Contains(lower, " we ") {
 		return Question{}, false // spares most queries the compiling
 	}
@@ -50,7 +52,7 @@ func ReadQuestion(text string, now time.Time) (Question, bool) {
 	if start == "" {
 		return Question{}, false
 	}
-	var q Question
+	q := Question{Asked: true}
 	rest := unpad(skip(strings.Fields(text[len(start):]), errand))
 	for n := min(len(rest), maxPeriod); n > 0; n-- {
 		if period.IsVague(strings.Join(rest[:n], " ")) && n < len(rest) && len(skip(rest[n:], leadIn[:1])) == len(rest[n:]) {
@@ -75,6 +77,11 @@ func ReadQuestion(text string, now time.Time) (Question, bool) {
 	}
 	q.Topic = strings.Join(skip(rest, leadIn), " ")
 	return q, true
+}
+
+// tidy returns text on one line, without the punctuation that ends a sentence.
+func tidy(text string) string {
+	return strings.TrimRight(strings.Join(strings.Fields(text), " "), "?!. ")
 }
 
 // When returns the period as it was put and, unless that is plain, as it was read.

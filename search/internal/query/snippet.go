@@ -60,6 +60,23 @@ func Snippet(text string, ranges []Range) (string, []Range) {
 	return snippet, moved
 }
 
+// BestLine returns the line of text where ranges are densest, and those of them
+// that it holds.
+func BestLine(text string, ranges []Range) (line string, within []Range) {
+	at := 0
+	if best := densest(ranges); best >= 0 {
+		at = ranges[best][0]
+	}
+	start := strings.LastIndexByte(text[:at], '\n') + 1
+	line, _, _ = strings.Cut(text[start:], "\n")
+	for _, r := range ranges {
+		if r[0] >= start && r[0] < start+len(line) {
+			within = append(within, Range{r[0] - start, min(r[1]-start, len(line))})
+		}
+	}
+	return line, within
+}
+
 // densest returns the range that has the most others close behind it, or -1.
 func densest(ranges []Range) int {
 	best, most := -1, 0

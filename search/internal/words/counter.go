@@ -3,19 +3,28 @@ package words
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// maxKnown bounds a counter's memory, in words.
-const maxKnown = 60_000
+const (
+	// maxKnown bounds a counter's memory between texts, in terms.
+	maxKnown = 120_000
+	// A text is indexed up to maxTerms distinct terms, and then again in its last
+	// tailBytes, where a question follows a paste. bleve needs about a kilobyte
+	// for each distinct term while it builds a segment.
+	maxTerms  = 20_000
+	tailBytes = 4 << 10
+)
 
 // A Counter gives the terms that a text is indexed under: the stems of its
-// runs and, for the sake of prefixes, the runs as written. It remembers the
-// words that it has met. The zero value is ready. It is not safe for concurrent
-// use.
+// runs, the runs as written for the sake of prefixes, and each [Pair]. It
+// remembers the words that it has met. The zero value is ready. It is not safe for
+// concurrent use.
 type Counter struct {
 	words   map[string][2]int32 // where in termsOf a word's terms are
 	termsOf []int32
 	numbers map[string]int32 // of terms
+	pairs   map[[2]int32]int32
 	terms   []string
 	stems   []int32 // the number of each term's stem plus 1, once known
 
@@ -24,26 +33,59 @@ type Counter struct {
 	cuts   []int
 }
 
-// Count returns how many words and distinct terms a text has. [Counter.Terms]
-// must be called before the next text.
-func (c *Counter) Count(text string) (words, terms int) {
-	if c.words == nil || len(c.words) >= maxKnown {
-		*c = Counter{words: map[string][2]int32{}, numbers: map[string]int32{}}
+// A Size says how much a text holds.
+type Size struct {
+	Words, Terms int
+	// Partial is true if it has too many distinct terms for all to be given.
+	Partial bool
+}
+
+// Count measures a text. [Counter.Terms] must be called before the next text.
+func (c *Counter) Count(text string) (size Size) {
+	if c.words == nil || len(c.terms) >= maxKnown || len(c.words) >= maxKnown {
+		*c = Counter{words: map[string][2]int32{}, numbers: map[string]int32{}, pairs: map[[2]int32]int32{}}
 	}
 	text = Normal(text)
+	character, characterEnd := int32(0), -1 // the last that was met
 	for start, end := range Split(text) {
-		place, known := c.words[text[start:end]]
+		if size.Words++; len(c.met) >= maxTerms && start < len(text)-tailBytes {
+			size.Partial = true
+			continue
+		}
+		word := text[start:end]
+		place, known := c.words[word]
 		if !known {
-			place = c.learn(strings.Clone(text[start:end]))
+			place = c.learn(strings.Clone(word))
 		}
-		for _, term := range c.termsOf[place[0]:place[1]] {
-			if c.counts[term]++; c.counts[term] == 1 {
-				c.met = append(c.met, term)
+		terms := c.termsOf[place[0]:place[1]]
+		for _, term := range terms {
+			c.add(term)
+		}
+		if word[0] >= utf8.RuneSelf && len(terms) > 0 && IsCharacter(word) {
+			if start == characterEnd {
+				c.add(c.pair(character, terms[0]))
 			}
+			character, characterEnd = terms[0], end
 		}
-		words++
 	}
-	return words, len(c.met)
+	size.Terms = len(c.met)
+	return size
+}
+
+func (c *Counter) add(term int32) {
+	if c.counts[term]++; c.counts[term] == 1 {
+		c.met = append(c.met, term)
+	}
+}
+
+func (c *Counter) pair(first, second int32) int32 {
+	key := [2]int32{first, second}
+	term, known := c.pairs[key]
+	if !known {
+		term = c.number(Pair(c.terms[first], c.terms[second]))
+		c.pairs[key] = term
+	}
+	return term
 }
 
 // Terms calls fn with each term of the last text, and how often it came.

@@ -9,7 +9,7 @@ import (
 
 // Version rises whenever a text would give other terms, so that indexes are
 // built again.
-const Version = 1
+const Version = 2
 
 // Stem returns a folded word without its English inflection.
 func Stem(folded string) string {
@@ -26,6 +26,14 @@ func Stem(folded string) string {
 	}
 	return stem
 }
+
+// pairPrefix keeps pairs apart from the words of a text, none of which holds a
+// control character.
+const pairPrefix = "\x01"
+
+// Pair returns the term for two folded characters that touch. Such scripts do not
+// mark where their words end, and most of their words are two characters long.
+func Pair(first, second string) string { return pairPrefix + first + second }
 
 // A Run is one or more neighbouring parts of a word.
 type Run struct {

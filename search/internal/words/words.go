@@ -9,13 +9,13 @@ package words
 
 import (
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/codexd/codexd/adapter"
 )
 
 const (
@@ -30,13 +30,9 @@ const (
 // Normal returns text as the offsets of [Split] expect it: with accents composed,
 // and without the colour codes of pasted output, which would stick to its words.
 func Normal(text string) string {
-	if strings.Contains(text, "\x1b[") {
-		text = colour().ReplaceAllString(text, "")
-	}
-	return norm.NFC.String(text)
+	text = strings.ReplaceAll(text, "\x1b]", " ]") // a title or a link has words of its own
+	return norm.NFC.String(adapter.StripColours(text))
 }
-
-var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
 
 // Split yields the start and end of each word.
 func Split(text string) iter.Seq2[int, int] {
@@ -91,6 +87,12 @@ func classOf(r rune) class {
 	return separator
 }
 
+// IsCharacter reports whether a word is one character of a script without spaces.
+func IsCharacter(word string) bool {
+	r, _ := utf8.DecodeRuneInString(word)
+	return classOf(r) == character
+}
+
 // isPlainCJK reports whether r is a common ideograph or Hangul syllable, which
 // needs no folding.
 func isPlainCJK(r rune) bool { return 0x4e00 <= r && r <= 0x9fff || 0xac00 <= r && r <= 0xd7a3 }
@@ -137,11 +139,17 @@ func Fold(word string) string {
 	if IsFolded(word) {
 		return word
 	}
-	if !isASCII(word) {
-		word = norm.NFC.String(strings.Map(withoutAccent, norm.NFKD.String(word)))
-		word = letters.Replace(strings.ToLower(word))
+	word = FoldText(word)
+	return word[:min(len(word), maxWord)]
+}
+
+// FoldText returns any text without case or accents.
+func FoldText(text string) string {
+	if isASCII(text) {
+		return strings.ToLower(text)
 	}
-	return strings.ToLower(word[:min(len(word), maxWord)])
+	text = norm.NFC.String(strings.Map(withoutAccent, norm.NFKD.String(text)))
+	return letters.Replace(strings.ToLower(text))
 }
 
 // letters are those that Unicode does not decompose.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search"
 )
@@ -16,12 +17,14 @@ import (
 // filterFlags are the flags that select sessions and times.
 type filterFlags struct {
 	index.Filter
+	cmd          *cobra.Command
 	since, until string
+	file         string
 	here         bool
 }
 
 func addFilters(cmd *cobra.Command) *filterFlags {
-	f, flags := new(filterFlags), cmd.Flags()
+	f, flags := &filterFlags{cmd: cmd}, cmd.Flags()
 	flags.SortFlags = false
 	flags.Var((*nonEmpty)(&f.since), "since", "from `TIME` on: 2h, 7d, yesterday, monday, \"last week\", 2026-03, a date or RFC 3339")
 	flags.Var((*nonEmpty)(&f.until), "until", "up to `TIME`; a day, week or month counts whole")
@@ -31,6 +34,7 @@ func addFilters(cmd *cobra.Command) *filterFlags {
 	flags.Var((*nonEmpty)(&f.Branch), "branch", "sessions on the branch `NAME`")
 	flags.Var((*nonEmpty)(&f.Model), "model", "sessions that used the model `NAME`")
 	flags.Var((*nonEmpty)(&f.Source), "source", "sessions from `SOURCE`: cli, exec, vscode, mcp, subagent, review, guardian")
+	flags.Var((*nonEmpty)(&f.file), "file", "sessions that changed this `FILE`, or something in this folder")
 	flags.Var((*nonEmpty)(&f.Session), "session", "only this `SESSION`")
 	return f
 }
@@ -55,14 +59,17 @@ func (f *filterFlags) filter() (filter index.Filter, err error) {
 	period, err := search.ParsePeriod(f.since, f.until, time.Now())
 	filter = f.Filter
 	filter.Since, filter.Until = period.Since, period.Until
+	if f.file != "" {
+		filter.File = daemon.LocateFile(f.cmd.Context(), "", f.file)
+	}
 	switch {
 	case err != nil:
 	case f.here && f.Cwd != "":
 		err = errors.New("--here and --cwd both name a folder; give one")
 	case f.here || f.Cwd != "":
-		if strings.HasPrefix(f.Cwd, "/") { // it may be another system's
+		if strings.HasPrefix(f.Cwd, "/") && !strings.HasPrefix(f.Cwd, "//") { // it may be another system's
 			filter.Cwd = path.Clean(f.Cwd)
-		} else if !strings.Contains(f.Cwd, `:\`) {
+		} else if !index.IsAbs(f.Cwd) {
 			filter.Cwd, err = filepath.Abs(f.Cwd)
 		}
 		filter.CwdAlias, _ = filepath.EvalSymlinks(filter.Cwd) // a folder that is gone has no other name

@@ -1,72 +1,145 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/cmd/codexd/internal/resume"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/search"
 )
 
-const defaultLimit = 20
+const (
+	defaultLimit = 20
+	// queryArgs stands in the usage line of each command that takes a query.
+	queryArgs = "[QUERY…]"
+)
 
 func searchCommand(a *app) *cobra.Command {
-	var q search.Query
 	cmd := &cobra.Command{
-		Use:     "search [QUERY…]",
+		Use:     "search " + queryArgs,
 		GroupID: groupFind,
 		Short:   "Find what you asked",
-		Long: `Find what you asked. All words must match, in any order, case, accent and
-inflection. "a phrase" matches words together, -word leaves out, and prefix*
-matches a start. With no query, the newest turns are listed.
+		Long: `Find what you asked, as well as you remember it. Turns that have every word
+come first, in any order, case, accent and inflection. A few near matches
+follow, each with the words that it lacks. "a phrase" matches words together,
+-word leaves out, and prefix* matches a start. With no query, the newest turns
+are listed.
 
-The exit code is 1 if nothing is found.`,
+The exit code is 1 if --match all would find nothing. With --match closest it is
+1 only if there is no near match either.`,
 		Example: `  codexd search flaky test
-  codexd search "what did I ask about retries yesterday"
+  codexd search which session was about flaky tests in june
   codexd search '"rate limit"' -redis --here
   codexd search --in commands -- --dry-run`,
 	}
-	flags := cmd.Flags()
-	flags.StringVar((*string)(&q.In), "in", string(search.InPrompts), "search in `WHAT`: prompts, replies, commands or all")
-	flags.StringVar((*string)(&q.Inherited), "inherited", string(search.Include), "`MODE` for turns carried as context: include, exclude or only")
-	flags.StringVar((*string)(&q.Sort), "sort", string(search.ByRelevance), "`ORDER`: relevance or recent")
-	flags.BoolVar(&q.Literal, "literal", false, "read no question, and forgive no typo")
-	flags.IntVar(&q.Limit, "limit", defaultLimit, "show at most `N` hits; 0 for all")
-	filters := addFilters(cmd)
-	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `codexd search --help`, or put it after -- to search for it", err)
-	})
-	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) (err error) {
-		if q.Filter, err = filters.filter(); err != nil {
+	flags := addQueryFlags(cmd)
+	cmd.Flags().IntVar(&flags.Limit, "limit", defaultLimit, "show at most `N` hits, near matches too; 0 for all, with none folded")
+	cmd.RunE = a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
+		q, err := flags.query(args)
+		if err != nil {
 			return err
 		}
 		if err := checkLimit(q.Limit); err != nil {
 			return err
 		}
-		q.Text = strings.Join(args, " ")
+		if q.Match == "" && !a.json && !q.Literal {
+			q.Match = search.MatchClosest
+		}
+		q.Fold, q.FewNear = !a.json && q.Limit > 0, !cmd.Flags().Changed("limit")
 		result, err := client.Search(cmd.Context(), q)
+		if err == nil {
+			err = a.printResult(result, q)
+		}
 		if err != nil {
 			return err
 		}
-		return a.printResult(result)
+		a.sayElsewhere(result.Elsewhere, cmd, args)
+		// Scripts have always taken 0 to mean that something has every word.
+		if explicit := flags.Match != ""; result.Inexact && !explicit || len(result.Hits) == 0 && (explicit || q.Match == "") {
+			return exitCode(exitNegative)
+		}
+		return nil
 	})
 	return cmd
+}
+
+// queryFlags are the flags that say what to search, and how.
+type queryFlags struct {
+	search.Query
+	filters *filterFlags
+}
+
+func addQueryFlags(cmd *cobra.Command) *queryFlags {
+	q, flags := new(queryFlags), cmd.Flags()
+	flags.StringVar((*string)(&q.In), "in", string(search.InPrompts), "search in `WHAT`: prompts, replies, commands or all")
+	flags.Var((*nonEmpty)(&q.Match), "match", "`MODE`, by default closest but all with --json or --literal: closest or all")
+	flags.StringVar((*string)(&q.Inherited), "inherited", string(search.Include), "`MODE` for turns carried as context: include, exclude or only")
+	flags.StringVar((*string)(&q.Sort), "sort", string(search.ByRelevance), "`ORDER`: relevance or recent")
+	flags.BoolVar(&q.Literal, "literal", false, "read no question, and forgive no typo")
+	q.filters = addFilters(cmd)
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`, or put it after -- to search for it", err, cmd.CommandPath())
+	})
+	return q
+}
+
+// query returns the query that the flags and some words stand for.
+func (f *queryFlags) query(words []string) (q search.Query, err error) {
+	q = f.Query
+	q.Text = strings.Join(words, " ")
+	q.Filter, err = f.filters.filter()
+	return q, err
+}
+
+// sayElsewhere gives the command that shows the full matches among replies or commands.
+func (a *app) sayElsewhere(places []search.In, cmd *cobra.Command, words []string) {
+	if len(places) == 0 {
+		return
+	}
+	in, what := places[0], string(places[0])
+	if len(places) > 1 {
+		in, what = search.InAll, "replies and commands"
+	}
+	command := []string{"codexd", "search", "--in", string(in)}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, isList := flag.Value.(pflag.SliceValue); isList {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			switch {
+			case flag.Name == "in":
+			case flag.NoOptDefVal == "":
+				command = append(command, "--"+flag.Name, value)
+			case value == flag.NoOptDefVal:
+				command = append(command, "--"+flag.Name)
+			}
+		}
+	})
+	if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+		command = append(command, "--")
+	}
+	a.notices.Say("no prompt has every word, but " + what + " do:")
+	a.notices.SayUnbroken("  " + term.Command(append(command, words...)...))
 }
 
 // protectQuery moves the words of a search behind "--", so that -word reaches
 // the query instead of being taken for flags.
 func protectQuery(root *cobra.Command, args []string) []string {
-	command, _, err := root.Find([]string{"search"})
-	if err != nil {
-		return args
+	for _, command := range root.Commands() {
+		if strings.Contains(command.Use, queryArgs) && slices.Contains(args, command.Name()) {
+			args = protectQueryOf(command, args)
+		}
 	}
+	return args
+}
+
+func protectQueryOf(command *cobra.Command, args []string) []string {
 	var flags, words []string
 	for i := 0; i < len(args); i++ {
 		name, isFlag := strings.CutPrefix(args[i], "--")
@@ -89,85 +162,4 @@ func protectQuery(root *cobra.Command, args []string) []string {
 		return args
 	}
 	return append(append(append([]string{words[0]}, flags...), "--"), words[1:]...)
-}
-
-func (a *app) printResult(result search.Result) error {
-	for _, note := range result.Notes {
-		a.notices.Say(note)
-	}
-	if len(result.Hits) == 0 {
-		a.notices.Say("nothing found")
-		return exitCode(exitNegative)
-	}
-	if a.json {
-		return printJSON(a.out, result.Hits)
-	}
-	now := time.Now()
-	for i, hit := range result.Hits {
-		if i > 0 {
-			a.out.Printf("\n")
-		}
-		printHit(a.out, hit, now)
-	}
-	if result.More {
-		return a.sayMore()
-	}
-	return nil
-}
-
-// sayMore says, below what was printed, that the limit left some out.
-func (a *app) sayMore() error {
-	err := a.out.Flush()
-	if err == nil {
-		a.notices.Say("there are more; --limit 0 shows all")
-	}
-	return err
-}
-
-func printHit(out *term.Printer, hit search.Hit, now time.Time) {
-	head := []string{
-		out.Styled(term.Cyan, term.Line(adapter.ShortID(hit.SessionID))),
-		out.Styled(term.Dim, term.Ago(hit.Time, now)),
-		out.Styled(term.Green, cmp.Or(term.Path(string(hit.Cwd)), term.Unknown)),
-	}
-	if hit.SessionName != "" {
-		head = append(head, out.Styled(term.Bold, term.Line(string(hit.SessionName))))
-	}
-	for _, mark := range hitMarks(hit) {
-		head = append(head, out.Styled(term.Yellow, "["+mark+"]"))
-	}
-	out.Paragraph("", strings.Join(head, "  "))
-
-	var snippet strings.Builder
-	at := 0
-	for _, r := range hit.Highlights {
-		snippet.WriteString(term.Text(hit.Snippet[at:r[0]]) + out.Styled(term.Match, hit.Snippet[r[0]:r[1]]))
-		at = r[1]
-	}
-	out.Paragraph("  ", snippet.String()+term.Text(hit.Snippet[at:]))
-	out.Printf("  %s\n", out.Styled(term.Dim, resumeLine(hit))) // unbroken, to be pasted
-}
-
-func hitMarks(hit search.Hit) (marks []string) {
-	for _, mark := range []struct {
-		holds bool
-		text  string
-	}{
-		{hit.Role != search.RolePrompt, string(hit.Role)},
-		{hit.Inherited, "inherited"},
-		{hit.RolledBack, "rolled back"},
-		{hit.Archived, "archived"},
-		{hit.SourceMissing, "source missing"},
-		{!hit.Inherited && len(hit.InheritedBy) > 0, "in " + term.Count(len(hit.InheritedBy), "other session")},
-	} {
-		if mark.holds {
-			marks = append(marks, mark.text)
-		}
-	}
-	return marks
-}
-
-// resumeLine returns the command that gets back to a hit's session.
-func resumeLine(hit search.Hit) string {
-	return resume.Hint{SessionID: hit.SessionID, ResumeID: hit.ResumeID, Archived: hit.Archived, SourceMissing: hit.SourceMissing}.String()
 }

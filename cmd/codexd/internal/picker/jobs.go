@@ -102,7 +102,7 @@ func (m *model) catchUp() tea.Cmd {
 	return m.start(func(ctx context.Context, client *daemon.Client) (outcome, error) {
 		ctx, cancel := context.WithTimeout(ctx, slice)
 		defer cancel()
-		client.Hasty = false
+		client.Hasty, client.Polling = false, false // its notices are said on leaving
 		_, err := client.Sync(ctx)
 		unfinished := err != nil && ctx.Err() != nil
 		if unfinished {

@@ -16,7 +16,7 @@ import (
 // pageSize is how many more hits are fetched as the selection nears the last.
 const pageSize = 100
 
-var kinds = []search.In{search.InPrompts, search.InReplies, search.InCommands}
+var kinds = []search.In{search.InPrompts, search.InReplies, search.InCommands, search.InAll}
 
 // An action is what a key does with the selected hit.
 type action string
@@ -34,17 +34,20 @@ type model struct {
 	out           *term.Printer // for its styles
 	width, height int
 
+	base        search.Query // what the command line fixed: filters and the way of matching
 	input       input
 	places      []place
 	place, kind int
 	limit       int
+	unfolded    bool   // hits that would be folded are listed too
+	allNear     bool   // the person has gone past the first few near matches
 	action      action // waits for the hits of what has been typed
 
 	answered *search.Query // what result is the answer to
 	stale    bool          // the store has changed since
 	result   search.Result
 	selected int
-	top      int // the first hit on the screen
+	top      int // the first line of the list that is on the screen
 	preview  preview
 
 	synced   bool
@@ -62,8 +65,20 @@ type model struct {
 func newModel(ctx context.Context, client daemon.Client, out *term.Printer, places []place) *model {
 	return &model{
 		runner: runner{ctx: ctx, client: client}, out: out, places: places,
-		limit: pageSize, slice: firstSlice, progress: map[string]progress{},
+		base: search.Query{Match: search.MatchClosest}, limit: pageSize, slice: firstSlice, progress: map[string]progress{},
 	}
+}
+
+// startFrom makes q what is on the screen. The keys can then change its text, its
+// kind and its place, and the rest stays.
+func (m *model) startFrom(q search.Query) {
+	m.base = q
+	if q.Match == "" && !q.Literal {
+		m.base.Match = search.MatchClosest
+	}
+	m.input.insert(q.Text)
+	m.kind = max(0, slices.Index(kinds, q.In))
+	m.places, m.place = withPlaceOf(q.Filter, m.places)
 }
 
 func (m *model) Init() tea.Cmd { return m.next() }
@@ -86,8 +101,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.query() != query || m.isCurrent() && (m.selected != selected || m.action != action) {
 		m.interrupt()
 	}
-	rows := m.layout().list
-	m.top = max(0, min(m.top, m.selected, len(m.result.Hits)-rows), m.selected-rows+1)
+	m.scrollList()
 	return m, m.next()
 }
 
@@ -104,6 +118,8 @@ func (m *model) press(key tea.KeyPressMsg) {
 		m.action = actPrint
 	case "ctrl+r":
 		m.place = (m.place + 1) % len(m.places)
+	case "ctrl+t":
+		m.unfolded = !m.unfolded
 	case "tab":
 		m.kind = (m.kind + 1) % len(kinds)
 	case "shift+tab":
@@ -124,11 +140,12 @@ func (m *model) press(key tea.KeyPressMsg) {
 		m.input.edit(key)
 	}
 	if !sameSearch(m.query(), before) {
-		m.limit, m.selected, m.preview.scroll, m.action = pageSize, 0, 0, ""
+		m.limit, m.allNear, m.selected, m.preview.scroll, m.action = pageSize, false, 0, 0, ""
 	}
 }
 
 func (m *model) move(by int) {
+	m.allNear = m.allNear || m.result.MoreNear && m.selected+by >= len(m.result.Hits)
 	m.selected, m.preview.scroll = max(0, min(m.selected+by, len(m.result.Hits)-1)), 0
 	if m.result.More && m.selected >= m.limit-pageSize/4 {
 		m.limit += pageSize
@@ -136,11 +153,15 @@ func (m *model) move(by int) {
 }
 
 func (m *model) query() search.Query {
-	return search.Query{Text: m.input.String(), Filter: m.places[m.place].filter, In: kinds[m.kind], Typing: true, Limit: m.limit}
+	q, place := m.base, m.places[m.place].filter
+	q.Cwd, q.CwdAlias, q.Repo = place.Cwd, place.CwdAlias, place.Repo
+	q.Text, q.In, q.Typing = m.input.String(), kinds[m.kind], true
+	q.Limit, q.Fold, q.FewNear = m.limit, !m.unfolded, !m.allNear
+	return q
 }
 
 func sameSearch(a, b search.Query) bool {
-	a.Limit = b.Limit
+	a.Limit, a.Fold, a.FewNear = b.Limit, b.Fold, b.FewNear
 	return a == b
 }
 

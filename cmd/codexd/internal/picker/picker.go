@@ -18,10 +18,12 @@ type Choice struct {
 	Print *search.Hit
 }
 
-// Run takes over the terminal until the person chooses or leaves. The client's
-// Notice is told, once the screen is given back, what is still worth knowing.
-func Run(ctx context.Context, client *daemon.Client, out *term.Printer) (Choice, error) {
+// Run takes over the terminal, starting from a query, until the person chooses or
+// leaves. The client's Notice is told, once the screen is given back, what is still
+// worth knowing.
+func Run(ctx context.Context, client *daemon.Client, out *term.Printer, start search.Query) (Choice, error) {
 	m := newModel(ctx, *client, out, placesAround(ctx, "."))
+	m.startFrom(start)
 	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler())
 	m.send = program.Send
 	_, err := program.Run()

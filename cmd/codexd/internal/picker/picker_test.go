@@ -128,8 +128,8 @@ func TestResultsFollowTypingAndTheCyclingKeys(t *testing.T) {
 	s.keys(ctrl('r')).want("this folder  0/0", "Nothing found in this folder")
 	s.keys(ctrl('r')).want("this repo  1/1")
 	s.keys(ctrl('r'), ctrl('u')).text("large accounts").want("[inherited] Why does", "you   Switch the export")
-	s.keys(ctrl('u'), tab).text("stale cac").want("replies · everywhere  1/1", "▌ codex The result hasn't moved")
-	s.keys(ctrl('u'), tab).text("CACError").want("commands · everywhere  1/1", "▌ ran ✗ pnpm vitest --clearCaches")
+	s.keys(ctrl('u'), tab).text("stale cac").want("replies · everywhere  1/2", "── near matches", "lacks: stale", "▌ codex The result hasn't moved")
+	s.keys(ctrl('u'), tab).text("CACError").want("commands · everywhere  1/", "▌ ran ✗ pnpm vitest --clearCaches")
 	if !slices.Equal(s.parting, []string{daemon.KeepNotice}) {
 		t.Errorf("a first run ends by saying %q", s.parting)
 	}
@@ -212,7 +212,8 @@ func TestTheListGrowsAsItIsScrolled(t *testing.T) {
 		prompts = append(prompts, fmt.Sprintf("prompt <%d>", i))
 	}
 	s.session(1, "/src", prompts...)
-	s.want("1/100+")
+	s.want("1/3", "and 127 more", "^T unfold")
+	s.keys(ctrl('t')).want("1/100+", "!more")
 	for range 20 {
 		s.keys(tea.Key{Code: tea.KeyPgDown}).settle()
 	}

@@ -46,25 +46,38 @@ func (m *model) previewPane(l layout) []string {
 	if hit.ResumeID != hit.SessionID {
 		title += m.out.Styled(term.Yellow, "subagent of "+term.Line(adapter.ShortID(hit.ResumeID))) + " "
 	}
-	if hit.SessionName != "" {
-		title += m.out.Styled(term.Bold, term.Line(string(hit.SessionName))) + " "
-	}
 	title += m.out.Styled(term.Green, term.Path(string(hit.Cwd))) + " "
+	if hit.SessionTitle != "" {
+		title += m.out.Styled(term.Bold, term.Flat(string(hit.SessionTitle))) + " "
+	}
 	title += m.out.Styled(term.Dim, strings.Repeat("─", max(0, l.previewWidth-ansi.StringWidth(title))))
 	lines, home := m.conversation(*hit, l)
-	return append([]string{title}, lines[firstLine(home+m.preview.scroll, lines, l):]...)
+	return slices.Concat([]string{title}, m.whyNear(*hit, l.previewWidth), lines[m.firstLine(home+m.preview.scroll, lines, l):])
+}
+
+// whyNear returns the lines that say what a near match lacks, and what made up for it.
+func (m *model) whyNear(hit search.Hit, width int) (lines []string) {
+	if hit.IsNear() {
+		lines = append(lines, "  "+m.out.Styled(term.Yellow, term.Line(hit.Lacks())))
+	}
+	if via := hit.Via; via != nil {
+		label := "  " + string(via.Role) + ": "
+		lines = append(lines, m.out.Styled(term.Dim, label)+m.snippet(via.Snippet, via.Highlights, term.Plain, width-len(label)))
+	}
+	return lines
 }
 
 func (m *model) scrollPreview(by int) {
 	if hit, l := m.hit(), m.layout(); hit != nil && l.preview > 0 {
 		lines, home := m.conversation(*hit, l)
-		m.preview.scroll = firstLine(home+m.preview.scroll+by, lines, l) - home
+		m.preview.scroll = m.firstLine(home+m.preview.scroll+by, lines, l) - home
 	}
 }
 
 // firstLine returns the line nearest to wanted that the pane can start with.
-func firstLine(wanted int, lines []string, l layout) int {
-	return max(0, min(wanted, len(lines)-max(1, l.preview-1)))
+func (m *model) firstLine(wanted int, lines []string, l layout) int {
+	room := l.preview - 1 - len(m.whyNear(*m.hit(), l.previewWidth))
+	return max(0, min(wanted, len(lines)-max(1, room)))
 }
 
 // conversation returns the lines around a hit, and the one to start from so that
@@ -74,9 +87,10 @@ func (m *model) conversation(hit search.Hit, l layout) (lines []string, home int
 	words := matchedWords(hit)
 	for i, entry := range entries {
 		if i != at {
-			lines = append(lines, m.neighbour(entry, l.previewWidth)...)
+			lines = slices.Concat(lines, m.question(entry, l.previewWidth), m.neighbour(entry, l.previewWidth))
 			continue
 		}
+		lines = append(lines, m.question(entry, l.previewWidth)...)
 		first := ""
 		if len(words) > 0 {
 			first = words[0]
@@ -88,7 +102,7 @@ func (m *model) conversation(hit search.Hit, l layout) (lines []string, home int
 			lines = append(lines, m.out.Styled(term.Cyan, "▌")+m.label(entry, j)+m.highlight(line, words))
 		}
 	}
-	return lines, firstLine(home, lines, l)
+	return lines, m.firstLine(home, lines, l)
 }
 
 // around returns the entries near a hit, and its place among them. The hit
@@ -102,7 +116,7 @@ func (p preview) around(hit search.Hit) ([]dialog.Entry, int) {
 		}
 	}
 	if at < 0 {
-		return []dialog.Entry{{Role: dialog.Role(hit.Role), Text: hit.Text, Inherited: hit.Inherited, RolledBack: hit.RolledBack}}, 0
+		return []dialog.Entry{{Role: dialog.Role(hit.Role), Text: hit.Text, Question: string(hit.Question), Inherited: hit.Inherited, RolledBack: hit.RolledBack}}, 0
 	}
 	first := max(0, at-reach)
 	return p.entries[first:min(len(p.entries), at+reach+1)], at - first
@@ -123,6 +137,14 @@ func (m *model) neighbour(entry dialog.Entry, width int) []string {
 		lines[i] = " " + m.label(entry, i) + m.out.Styled(style, line)
 	}
 	return lines
+}
+
+// question returns the lines of what the agent asked, if an entry is the answer.
+func (m *model) question(entry dialog.Entry, width int) []string {
+	if entry.Question == "" {
+		return nil
+	}
+	return m.neighbour(dialog.Entry{Role: dialog.Reply, Text: entry.Question}, width)
 }
 
 func entryMarks(entry dialog.Entry) string {

@@ -1,12 +1,10 @@
 package picker
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -74,11 +72,15 @@ func (m *model) View() tea.View {
 // status says what is searched, how much was found, and what is under way.
 func (m *model) status() string {
 	count := strconv.Itoa(min(m.selected+1, len(m.result.Hits))) + "/" + strconv.Itoa(len(m.result.Hits))
-	if m.result.More {
+	if m.result.More || m.result.MoreNear {
 		count += "+"
 	}
-	line := "  " + m.out.Styled(term.Cyan, string(kinds[m.kind])+" · "+m.places[m.place].name) + "  " + m.out.Styled(term.Dim, count)
+	what := append([]string{string(kinds[m.kind]), m.places[m.place].name}, otherFilters(m.base.Filter)...)
+	line := "  " + m.out.Styled(term.Cyan, term.Line(strings.Join(what, " · "))) + "  " + m.out.Styled(term.Dim, count)
 	notes := slices.Concat(m.notices, m.result.Notes)
+	for _, in := range m.result.Elsewhere {
+		notes = append(notes, string(in)+" have every word (tab)")
+	}
 	p, indexing := m.progress[daemon.StepSecondary]
 	if !indexing && !m.synced {
 		p = m.progress[daemon.StepReading]
@@ -91,86 +93,19 @@ func (m *model) status() string {
 
 func (m *model) keys() string {
 	var line strings.Builder
-	for _, key := range [][2]string{
+	keys := [][2]string{
 		{"enter", "resume"}, {"^F", "fork"}, {"^O", "print"},
-		{"tab", string(kinds[(m.kind+1)%len(kinds)])}, {"^R", m.places[(m.place+1)%len(m.places)].name}, {"esc", "quit"},
-	} {
+		{"tab", string(kinds[(m.kind+1)%len(kinds)])}, {"^R", m.places[(m.place+1)%len(m.places)].name},
+	}
+	if m.unfolded {
+		keys = append(keys, [2]string{"^T", "fold"})
+	} else if slices.ContainsFunc(m.result.Hits, func(h search.Hit) bool { return h.Folded() != "" }) {
+		keys = append(keys, [2]string{"^T", "unfold"})
+	}
+	for _, key := range append(keys, [2]string{"esc", "quit"}) {
 		line.WriteString("  " + m.out.Styled(term.Bold, key[0]) + " " + m.out.Styled(term.Dim, key[1]))
 	}
 	return line.String()
-}
-
-func (m *model) list(l layout) (lines []string) {
-	hits, now := m.result.Hits, time.Now()
-	if len(hits) == 0 {
-		for _, line := range wrap(m.whyEmpty(), l.listWidth-2) {
-			lines = append(lines, "  "+m.out.Styled(term.Dim, line))
-		}
-		return lines
-	}
-	const maxFolder, roomy = 14, 60
-	ageWidth, folderWidth := 0, 0
-	for _, hit := range hits {
-		ageWidth, folderWidth = max(ageWidth, ansi.StringWidth(term.Age(hit.Time, now))), max(folderWidth, ansi.StringWidth(folder(hit)))
-	}
-	for i := m.top; i < min(len(hits), m.top+l.list); i++ {
-		hit, line, style := hits[i], "  ", term.Plain
-		if i == m.selected {
-			line, style = m.out.Styled(term.Cyan, "▌ "), term.Bold
-		}
-		if l.listWidth >= roomy {
-			line += pad(m.out.Styled(term.Dim, term.Age(hit.Time, now)), ageWidth) + "  " + pad(m.out.Styled(term.Green, folder(hit)), min(folderWidth, maxFolder)) + "  "
-		}
-		line += m.out.Styled(term.Yellow, marks(hit))
-		lines = append(lines, line+m.snippet(hit, style, l.listWidth-ansi.StringWidth(line)))
-	}
-	return lines
-}
-
-func (m *model) whyEmpty() string {
-	switch {
-	case m.problem != nil:
-		return ""
-	case !m.synced, !m.isCurrent():
-		return "Looking…"
-	case m.place != 0:
-		return "Nothing found in " + m.places[m.place].name + ". Ctrl-R looks elsewhere."
-	case m.input.String() != "":
-		return "Nothing found. Tab searches " + string(kinds[(m.kind+1)%len(kinds)]) + "."
-	}
-	return "There are no " + string(kinds[m.kind]) + " yet. Run Codex and come back, or try `codexd --demo`."
-}
-
-// folder returns the last part of a hit's folder, which may be another system's.
-func folder(hit search.Hit) string {
-	cwd := strings.TrimRight(string(hit.Cwd), `/\`)
-	return cmp.Or(term.Line(cwd[strings.LastIndexAny(cwd, `/\`)+1:]), term.Unknown)
-}
-
-func marks(hit search.Hit) string {
-	return mark(hit.Inherited, "inherited") + mark(hit.RolledBack, "rolled back") + mark(hit.Archived, "archived") + mark(hit.SourceMissing, "source missing")
-}
-
-func mark(holds bool, text string) string {
-	if !holds {
-		return ""
-	}
-	return "[" + text + "] "
-}
-
-// snippet returns a hit's snippet, shifted so that its first match is within width.
-func (m *model) snippet(hit search.Hit, style term.Style, width int) string {
-	var line strings.Builder
-	at := 0
-	for i, r := range hit.Highlights {
-		lead := hit.Snippet[at:r[0]]
-		if i == 0 && ansi.StringWidth(hit.Snippet[:r[1]]) >= width {
-			lead = lastColumns(lead, width/3)
-		}
-		line.WriteString(m.out.Styled(style, lead) + m.out.Styled(term.Match, hit.Snippet[r[0]:r[1]]))
-		at = r[1]
-	}
-	return line.String() + m.out.Styled(style, hit.Snippet[at:])
 }
 
 // pad makes a line exactly width columns wide.

@@ -1,0 +1,149 @@
+package picker
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search"
+)
+
+// firstNear returns how many full matches there are, and whether near ones follow.
+// The list has a heading there.
+func (m *model) firstNear() (at int, found bool) {
+	if at = slices.IndexFunc(m.result.Hits, search.Hit.IsNear); at < 0 {
+		return len(m.result.Hits), false
+	}
+	return at, true
+}
+
+// scrollList keeps the selected hit on the screen, with the heading if it is below that.
+func (m *model) scrollList() {
+	line, lines, rows := m.selected, len(m.result.Hits), m.layout().list
+	if at, found := m.firstNear(); found {
+		if lines++; m.selected >= at {
+			line++
+		}
+	}
+	m.top = max(0, min(m.top, m.selected, lines-rows), line-rows+1)
+}
+
+func (m *model) list(l layout) (lines []string) {
+	hits, now := m.result.Hits, time.Now()
+	if len(hits) == 0 {
+		for _, line := range wrap(m.whyEmpty(), l.listWidth-2) {
+			lines = append(lines, "  "+m.out.Styled(term.Dim, line))
+		}
+		return lines
+	}
+	const maxFolder, roomy = 14, 60
+	ageWidth, folderWidth := 0, 0
+	for _, hit := range hits {
+		ageWidth, folderWidth = max(ageWidth, ansi.StringWidth(term.Age(hit.Time, now))), max(folderWidth, ansi.StringWidth(folder(hit)))
+	}
+	heading, hasHeading := m.firstNear()
+	for at := m.top; at < m.top+l.list; at++ {
+		i := at
+		if hasHeading && at == heading {
+			lines = append(lines, m.nearHeading(heading == 0, l.listWidth))
+			continue
+		} else if at > heading {
+			i--
+		}
+		if i >= len(hits) {
+			break
+		}
+		hit, line, style := hits[i], "  ", term.Plain
+		if i == m.selected {
+			line, style = m.out.Styled(term.Cyan, "▌ "), term.Bold
+		}
+		if l.listWidth >= roomy {
+			line += pad(m.out.Styled(term.Dim, term.Age(hit.Time, now)), ageWidth) + "  " + pad(m.out.Styled(term.Green, folder(hit)), min(folderWidth, maxFolder)) + "  "
+		}
+		line += m.out.Styled(term.Yellow, marks(hit)+mark(kinds[m.kind] == search.InAll && hit.Role != search.RolePrompt, string(hit.Role)))
+		lines = append(lines, line+m.summary(hit, style, l.listWidth-ansi.StringWidth(line)))
+	}
+	return lines
+}
+
+func (m *model) nearHeading(alone bool, width int) string {
+	text := "── near matches "
+	if alone {
+		text = "── no full match; near matches "
+	}
+	return m.out.Styled(term.Dim, text+strings.Repeat("─", max(0, width-ansi.StringWidth(text))))
+}
+
+// summary returns a hit's snippet and, at the right, what it lacks and how many
+// hits were folded into it.
+func (m *model) summary(hit search.Hit, style term.Style, width int) string {
+	notes := ""
+	if hit.IsNear() {
+		notes += "  " + m.out.Styled(term.Yellow, term.Fit(term.Line(hit.Lacks()), max(12, width/3)))
+	}
+	if folded := hit.Repeats + hit.MoreInSession; folded > 0 {
+		notes += "  " + m.out.Styled(term.Dim, fmt.Sprintf("and %d more", folded))
+	}
+	width = max(0, width-ansi.StringWidth(notes))
+	text := m.snippet(hit.Snippet, hit.Highlights, style, width)
+	if via := hit.Via; via != nil && len(hit.Highlights) == 0 { // nothing in the prompt shows why it is here
+		text = ansi.Truncate(text, width/3, "…") + m.out.Styled(term.Dim, " "+string(via.Role)+": ")
+		text += m.snippet(via.Snippet, via.Highlights, style, width-ansi.StringWidth(text))
+	}
+	if notes == "" {
+		return text
+	}
+	return pad(text, width) + notes
+}
+
+// snippet returns a snippet, shifted so that its first match is within width.
+func (m *model) snippet(snippet string, highlights [][2]int, style term.Style, width int) string {
+	var line strings.Builder
+	at := 0
+	for i, r := range highlights {
+		lead := snippet[at:r[0]]
+		if i == 0 && ansi.StringWidth(snippet[:r[1]]) >= width {
+			lead = lastColumns(lead, width/3)
+		}
+		line.WriteString(m.out.Styled(style, lead) + m.out.Styled(term.Match, snippet[r[0]:r[1]]))
+		at = r[1]
+	}
+	return line.String() + m.out.Styled(style, snippet[at:])
+}
+
+func (m *model) whyEmpty() string {
+	switch period := search.DescribePeriod(m.base.Filter, time.Local); {
+	case m.problem != nil:
+		return ""
+	case !m.synced, !m.isCurrent():
+		return "Looking…"
+	case m.place != 0:
+		return strings.TrimSpace("Nothing found in "+m.places[m.place].name+" "+period) + ". Ctrl-R looks elsewhere."
+	case m.input.String() != "", m.base.Filter != index.Filter{}:
+		return strings.TrimSpace("Nothing found "+period) + ". Tab searches " + string(kinds[(m.kind+1)%len(kinds)]) + "."
+	}
+	return "There are no " + strings.Replace(string(kinds[m.kind]), "all", "sessions", 1) + " yet. Run Codex and come back, or try `codexd --demo`."
+}
+
+// folder returns the last part of a hit's folder, which may be another system's.
+func folder(hit search.Hit) string {
+	cwd := strings.TrimRight(string(hit.Cwd), `/\`)
+	return cmp.Or(term.Line(cwd[strings.LastIndexAny(cwd, `/\`)+1:]), term.Unknown)
+}
+
+func marks(hit search.Hit) string {
+	return mark(hit.Inherited, "inherited") + mark(hit.RolledBack, "rolled back") + mark(hit.Archived, "archived") + mark(hit.SourceMissing, "source missing")
+}
+
+func mark(holds bool, text string) string {
+	if !holds {
+		return ""
+	}
+	return "[" + text + "] "
+}

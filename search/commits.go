@@ -1,0 +1,45 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/search/internal/fulltext"
+	"github.com/codexd/codexd/search/internal/query"
+)
+
+const (
+	// shortestHash is the fewest digits that are taken for the start of a commit's hash.
+	shortestHash = 5
+	// maxNamesakes bounds the commits whose hashes begin with the same few digits.
+	maxNamesakes = 64
+)
+
+// commitTag marks the call that made a commit.
+func commitTag(hash string) string { return fulltext.Tag("commit " + hash) }
+
+// withCommits returns q with each word that is a longer or shorter form of a known
+// commit's hash standing for that hash too.
+func (s *searcher) withCommits(q query.Query) (query.Query, error) {
+	if s.secondary == nil {
+		return q, nil
+	}
+	q.Terms = slices.Clone(q.Terms)
+	for i, term := range q.Terms {
+		word := term.Tokens[0]
+		if len(term.Tokens) > 1 || len(word.Folded) < shortestHash || strings.Trim(word.Folded, "0123456789abcdef") != "" {
+			continue
+		}
+		tags, err := s.secondary.Completions(s.ctx, commitTag(word.Folded[:shortestHash]), maxNamesakes)
+		if err != nil {
+			return q, err
+		}
+		for _, tag := range tags {
+			if hash := strings.TrimPrefix(tag, commitTag("")); strings.HasPrefix(hash, word.Folded) || strings.HasPrefix(word.Folded, hash) {
+				word.Stems = append(slices.Clip(word.Stems), hash)
+			}
+		}
+		q.Terms[i].Tokens = []query.Token{word}
+	}
+	return q, nil
+}

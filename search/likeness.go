@@ -1,0 +1,85 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/codexd/codexd/search/internal/fulltext"
+	"github.com/codexd/codexd/search/internal/query"
+)
+
+var (
+	// What a word counts for in a turn's replies, against the same word in its prompt.
+	replyWeight = 0.6
+	// What the lesser of the two adds where both have the word.
+	echoWeight = 0.25
+	// A clue is highlighted if it is at least this rare, against the query's rarest.
+	worthMarking = 0.2
+)
+
+// The typical lengths are fixed, so that a score does not depend on how an index is merged.
+var (
+	amongPrompts = fulltext.Population{Length: 60}
+	amongReplies = fulltext.Population{Tag: replyTag, Length: 60}
+)
+
+// A likeness ranks the documents of one index by any of a query's clues.
+type likeness struct {
+	*fulltext.Ranking
+	clues []query.Clue
+}
+
+// rank returns nil if there is no index.
+func (s *searcher) rank(reader *fulltext.Reader, q query.Query, among fulltext.Population) (*likeness, error) {
+	if reader == nil {
+		return nil, nil
+	}
+	l := &likeness{clues: q.Clues()}
+	words := make([]fulltext.Word, len(l.clues))
+	for i, clue := range l.clues {
+		terms, err := s.termsOf(reader, clue)
+		if err != nil {
+			return nil, err
+		}
+		words[i] = fulltext.Word{Terms: terms, Weight: clue.Weight}
+	}
+	var err error
+	l.Ranking, err = reader.Rank(s.ctx, words, among)
+	return l, err
+}
+
+// termsOf returns the terms of an index that stand for a clue.
+func (s *searcher) termsOf(reader *fulltext.Reader, clue query.Clue) ([]string, error) {
+	if pair := clue.Pair(); pair != "" {
+		return []string{pair}, nil
+	}
+	terms, err := s.group(reader, clue.Tokens)
+	if terms == nil { // a prefix with too many completions
+		terms = clue.Tokens[0].Stems
+	}
+	return terms, err
+}
+
+// marks returns the query to highlight a text by, given what each clue scored in
+// it. Words such as "the" are left out where there are better ones.
+func (l *likeness) marks(scores []float64) (q query.Query) {
+	best := slices.Max(scores)
+	for i, clue := range l.clues {
+		if scores[i] > 0 && scores[i] >= worthMarking*best {
+			q.Terms = append(q.Terms, clue.Term)
+		}
+	}
+	return q
+}
+
+// combine returns a turn's score from each clue's in its prompt and its replies.
+func combine(prompt, replies []float64) (score float64) {
+	for i, p := range prompt {
+		r := replyWeight * replies[i]
+		score += max(p, r) + echoWeight*min(p, r)
+	}
+	return score
+}
+
+// rounded returns a score without the digits that the order of a sum decides.
+func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }

@@ -1,0 +1,194 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/search/internal/query"
+)
+
+var (
+	// maxSupport is how many of the best replies and commands count for their turns.
+	maxSupport = 300
+	// The line that supports a turn is shown if it gives this share of the score.
+	worthShowing = 0.15
+	nameWeight   = 1.0
+)
+
+// A support is what counts for a turn besides its prompt: its replies, its commands
+// that have every word, and for a session's first turn the session's name.
+type support struct {
+	turn    index.Turn
+	sources []source
+	named   bool // the name has every word
+}
+
+// A source is one such text, and what each clue scores in it.
+type source struct {
+	span   spanKey // unless it is a name
+	name   string
+	scores []float64
+}
+
+type supports map[index.Turn]*support
+
+func (all supports) add(turn index.Turn, from source) *support {
+	if all[turn] == nil {
+		all[turn] = &support{turn: turn}
+	}
+	all[turn].sources = append(all[turn].sources, from)
+	return all[turn]
+}
+
+// supportedTurns returns the turns that have support, best first.
+func (n *nearPass) supportedTurns() (turns []nearTurn) {
+	all := supports{}
+	if n.in == InPrompts && n.ofSecondary != nil { // otherwise they are hits themselves
+		n.addSpans(all)
+	}
+	n.addNames(all)
+	var ids []string
+	for turn := range all {
+		ids = append(ids, string(textID(turn.Text)))
+	}
+	documents, err := n.prompts.Lookup(n.ctx, ids)
+	if !n.ok(err) {
+		return nil
+	}
+	for _, support := range all {
+		turn := nearTurn{Turn: support.turn, support: support}
+		turn.document, turn.indexed = documents[string(textID(turn.Text))]
+		best := make([]float64, len(n.ofPrompts.clues))
+		for _, from := range support.sources {
+			for i, score := range from.scores {
+				best[i] = max(best[i], score)
+			}
+		}
+		if turn.score = combine(n.promptScores(turn), best); support.named {
+			turn.rank = 1
+		}
+		turns = append(turns, turn)
+	}
+	slices.SortFunc(turns, compareNearTurns)
+	return turns
+}
+
+// addSpans books the best replies and commands on the turns that they follow.
+func (n *nearPass) addSpans(all supports) {
+	bySession := n.filter != index.Filter{Since: n.filter.Since, Until: n.filter.Until}
+	taken := 0
+	for tie := range n.ofSecondary.Best() {
+		found, err := n.candidates(tie, index.Filter{Since: n.filter.Since}, InAll)
+		if !n.ok(err) {
+			return
+		}
+		for _, c := range found {
+			scores := n.ofSecondary.Scores(c.Match)
+			if c.role == roleCommand && slices.Contains(scores, 0) {
+				continue
+			}
+			if bySession {
+				if session, _ := n.view.File(c.file); !n.admits(n.filter, session) {
+					continue
+				}
+			}
+			if turn, typed := n.typedBefore(c.file, c.step); typed && n.filter.Covers(turn.Time) {
+				all.add(turn, source{span: c.spanKey, scores: scores})
+				if taken++; taken == maxSupport {
+					return
+				}
+			}
+		}
+	}
+}
+
+// typedBefore returns the turn that a step of a file answers.
+func (n *nearPass) typedBefore(file uint64, step int) (index.Turn, bool) {
+	for {
+		turn, found := n.view.TurnBefore(file, step)
+		if !found || turn.Inherited == "" {
+			return turn, found
+		}
+		step = turn.Step // a compaction has repeated it
+	}
+}
+
+// addNames books the names that have most of the query on their sessions' first turns.
+func (n *nearPass) addNames(all supports) {
+	clues, total := n.ofPrompts.clues, 0.0
+	for i := range clues {
+		total += n.ofPrompts.Rarity(i)
+	}
+	for id, name := range n.view.Names() {
+		n.matcher.Load(name)
+		scores, sum := make([]float64, len(clues)), 0.0
+		for i, clue := range clues {
+			if n.matcher.Has(clue.Term) {
+				scores[i] = nameWeight * n.ofPrompts.Rarity(i)
+				sum += n.ofPrompts.Rarity(i)
+			}
+		}
+		if sum == 0 || sum < total*nameShare {
+			continue
+		}
+		whole := n.matcher.Holds(n.Query)
+		if turn, typed := n.firstTurn(n.view.Session(id)); typed {
+			support := all.add(turn, source{name: name, scores: scores})
+			support.named = support.named || whole
+		}
+	}
+}
+
+var nameShare = 0.3
+
+func (n *nearPass) firstTurn(session *index.Session) (first index.Turn, typed bool) {
+	if !n.admits(n.filter, session) {
+		return first, false
+	}
+	for _, file := range session.Stored() {
+		for _, turn := range n.view.TurnsOf(file) {
+			if turn.Inherited == "" && n.filter.Covers(turn.Time) && (!typed || index.CompareTurns(turn, first) > 0) {
+				first, typed = turn, true
+			}
+		}
+	}
+	return first, typed
+}
+
+// via returns the line that gives a turn the most of what its prompt lacks, or nil
+// if none gives much.
+func (n *nearPass) via(turn nearTurn, own []float64) *Via {
+	var best source
+	most := 0.0
+	for _, from := range turn.support.sources {
+		adds := 0.0
+		for i, score := range from.scores {
+			if own[i] == 0 {
+				adds += replyWeight * score
+			}
+		}
+		if turn.support.named && from.name != "" {
+			return n.newVia(roleName, from.name, n.Query)
+		}
+		if adds > most {
+			best, most = from, adds
+		}
+	}
+	if most == 0 || most < worthShowing*turn.score {
+		return nil
+	}
+	if best.name != "" {
+		return n.newVia(roleName, best.name, n.ofPrompts.marks(best.scores))
+	}
+	_, file := n.view.File(best.span.file)
+	span, _ := n.view.Span(file, best.span.step)
+	text, role := secondaryText(span)
+	lacked := slices.Clone(best.scores)
+	for i := range lacked {
+		if own[i] > 0 {
+			lacked[i] = 0
+		}
+	}
+	var marks query.Query = n.ofSecondary.marks(lacked)
+	return n.newVia(role, text, marks)
+}
