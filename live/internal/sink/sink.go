@@ -6,12 +6,14 @@ package sink
 import (
 	"context"
 	"errors"
+	"time"
 )
 
 // A Message is an alert made ready to send. Its texts are single lines.
 type Message struct {
 	ID                          string
 	Title, Claim, Where, Action string
+	Urgent                      bool
 	JSON                        []byte // the whole alert, as an object
 }
 
@@ -21,3 +23,11 @@ type Sink func(ctx context.Context, m Message) error
 
 // ErrRejected marks a failure that trying again will not mend.
 var ErrRejected = errors.New("rejected")
+
+// A BusyError is a failure whose receiver has asked to be left alone for a while.
+type BusyError struct {
+	Err        error
+	RetryAfter time.Duration
+}
+
+func (e *BusyError) Error() string { return e.Err.Error() }

@@ -8,20 +8,23 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
+	"slices"
+	"strconv"
+	"time"
 )
 
-// Webhook returns a sink that posts the alert to address, with one more field,
-// text, which is all that Slack and its likes read.
+// Webhook returns a sink that posts the alert to address as JSON. One request
+// suits Slack, Discord and ntfy alike, since each ignores the others' fields
+// and headers, and a server of one's own cannot be told by its address.
 func Webhook(address string, headers map[string]string) Sink {
 	// Following a redirect would turn the POST into a GET that reports success.
 	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return func(ctx context.Context, m Message) error {
-		text, err := json.Marshal(chatText(m))
+		fields, err := json.Marshal(chatFieldsOf(m))
 		if err != nil {
 			return err
 		}
-		body := fmt.Appendf(nil, `%s,"text":%s}`, bytes.TrimSuffix(m.JSON, []byte("}")), text)
+		body := slices.Concat(bytes.TrimSuffix(m.JSON, []byte("}")), []byte(","), bytes.TrimPrefix(fields, []byte("{")))
 		request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 		if err != nil {
 			return withoutURL(err)
@@ -29,6 +32,7 @@ func Webhook(address string, headers map[string]string) Sink {
 		request.Header.Set("Content-Type", "application/json")
 		request.Header.Set("User-Agent", "codexd")
 		request.Header.Set("Codexd-Alert-Id", m.ID)
+		addNtfyHeaders(request, m)
 		for name, value := range headers {
 			request.Header.Set(name, value)
 		}
@@ -37,15 +41,37 @@ func Webhook(address string, headers map[string]string) Sink {
 			return withoutURL(err)
 		}
 		defer response.Body.Close()
-		switch code := response.StatusCode; {
-		case code < 300:
-			return nil
-		case code == http.StatusBadRequest, code == http.StatusRequestEntityTooLarge, code == http.StatusUnprocessableEntity:
-			return fmt.Errorf("%w with HTTP status %d", ErrRejected, code)
-		default: // a wrong URL or token can be mended while the alert waits
-			return fmt.Errorf("the server answered with HTTP status %d", code)
-		}
+		return failureOf(response)
 	}
+}
+
+func failureOf(response *http.Response) error {
+	code := response.StatusCode
+	switch {
+	case code < 300:
+		return nil
+	case code == http.StatusBadRequest, code == http.StatusRequestEntityTooLarge, code == http.StatusUnprocessableEntity:
+		return fmt.Errorf("%w with HTTP status %d", ErrRejected, code)
+	}
+	// Any other failure is tried again: a wrong URL or token can be mended while the alert waits.
+	err := fmt.Errorf("the server answered with HTTP status %d", code)
+	if pause := retryAfter(response.Header.Get("Retry-After")); pause > 0 {
+		return &BusyError{err, pause}
+	}
+	return err
+}
+
+// retryAfter reads a Retry-After header: a date, or seconds, which Discord may
+// give with a fraction. No alert waits longer than a day.
+func retryAfter(header string) time.Duration {
+	const longest = 24 * time.Hour
+	if date, err := http.ParseTime(header); err == nil {
+		return min(time.Until(date), longest)
+	}
+	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
+	}
+	return 0
 }
 
 // withoutURL strips the URL from err: a webhook's path is its password.
@@ -54,11 +80,4 @@ func withoutURL(err error) error {
 		return failed.Err
 	}
 	return err
-}
-
-// chatText puts session text in a code block that it cannot close, with no
-// character left that could begin a link or a mention.
-func chatText(m Message) string {
-	inert := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "'", "@", "@\u200b", "://", ":\u200b//").Replace
-	return "Codex: " + inert(m.Title) + "\n```\n" + inert(m.Claim) + "\nIn " + inert(m.Where) + "\n```\n" + inert(m.Action)
 }
