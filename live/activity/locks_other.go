@@ -1,0 +1,10 @@
+//go:build !linux
+
+package activity
+
+import "os"
+
+// heldFiles sees nothing: only Linux lists its locks.
+func heldFiles(string, map[string]os.FileInfo) (held map[string]bool, visible bool) {
+	return nil, false
+}

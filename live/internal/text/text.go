@@ -1,0 +1,33 @@
+// Package text makes session text fit for an alert or a row.
+package text
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/codexd/codexd/adapter/redact"
+)
+
+// OneLine turns each run of spaces, control characters and marks that change
+// the direction of text into one space.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}), " ")
+}
+
+// Clip returns text as one line of at most n characters. Secrets are masked
+// first, as half of one would no longer be recognised.
+func Clip(text string, n int) string {
+	runes := []rune(OneLine(redact.Text(text)))
+	if len(runes) > n {
+		return string(runes[:n-1]) + "…"
+	}
+	return string(runes)
+}
+
+// FirstLine returns the first line of text that is not blank.
+func FirstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}
