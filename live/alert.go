@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/text"
 )
 
 // Severity says how soon a person should look.
@@ -61,6 +62,9 @@ type Alert struct {
 	Agent  adapter.Optional `json:"agent"`
 	Home   adapter.Optional `json:"home"`
 	Cwd    adapter.Optional `json:"cwd"`
+	// Subject is the start of the first ask that says what the work is. It tells
+	// two agents in one folder apart.
+	Subject adapter.Optional `json:"subject"`
 
 	Title   string   `json:"title"`
 	Claim   string   `json:"claim"`  // what happened, with the numbers
@@ -73,7 +77,7 @@ type Alert struct {
 }
 
 // Where names the session for a person: its short id, its root if it is a
-// subagent, and its folder.
+// subagent, its folder and its subject.
 func (a Alert) Where() string {
 	where := "session " + adapter.ShortID(a.SessionID)
 	if a.RootID != "" {
@@ -83,8 +87,14 @@ func (a Alert) Where() string {
 	if a.Cwd != "" {
 		where += " in " + string(a.Cwd)
 	}
-	return oneLine(where)
+	if a.Subject != "" && a.Subject != a.Agent {
+		where += ", “" + string(a.Subject) + "”"
+	}
+	return text.OneLine(where)
 }
+
+// root returns the id of the session that a person has open.
+func (a Alert) root() string { return cmp.Or(string(a.RootID), a.SessionID) }
 
 func instant(t *time.Time) adapter.Instant {
 	if t == nil {

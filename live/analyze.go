@@ -1,11 +1,13 @@
 package live
 
 import (
-	"cmp"
+	"iter"
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/activity"
 )
 
 // Analyze returns the alerts that the registered rules, at their defaults, give
@@ -19,51 +21,56 @@ func Analyze(session adapter.Transcript, subagents ...adapter.Transcript) []Aler
 // first. Its subagents count towards its token budget and excuse its silences;
 // to judge their own work, analyze each of them.
 func (r *Rules) Analyze(now time.Time, session adapter.Transcript, subagents ...adapter.Transcript) []Alert {
-	own := eventsOf(session)
-	tree := slices.Clone(own)
-	for _, subagent := range subagents {
-		tree = append(tree, eventsOf(subagent)...)
+	var streams []Stream
+	for _, t := range slices.Concat([]adapter.Transcript{session}, subagents) {
+		streams = append(streams, Stream{Session: &t.Session, Spans: slices.Values(t.Own())})
 	}
-	slices.SortStableFunc(tree, func(a, b event) int { return cmp.Compare(a.at, b.at) })
+	return r.AnalyzeStreams(now, streams[0], streams[1:]...)
+}
 
-	alerts := []Alert{}
+// A Stream is a session whose spans are read once, in step order.
+type Stream struct {
+	Session *adapter.Session
+	Spans   iter.Seq[adapter.Span]
+	// Writer, if set, returns what is known of the session's writer now.
+	Writer func() activity.Writer
+}
+
+// AnalyzeStreams is [Rules.Analyze] in memory that does not grow with the spans.
+func (r *Rules) AnalyzeStreams(now time.Time, session Stream, subagents ...Stream) []Alert {
+	writer := func(id string) activity.Writer {
+		if id != session.Session.ID || session.Writer == nil {
+			return activity.Writer{}
+		}
+		return session.Writer()
+	}
+	var replays []*replay
 	for _, rule := range r.active {
-		events := own
-		if rule.scope == PerTree {
-			events = tree
-		}
-		w := resumeWatch(rule, rule.owner(&session.Session), memory{})
-		for _, e := range events {
-			w.observe(e)
-		}
-		w.advance(adapter.InstantOf(now))
-		if w.now == 0 {
-			w.memory.reset(0) // only long-gone releases record no times
-		}
-		for _, e := range w.memory.Episodes {
-			if e.Alert.SessionID == session.Session.ID {
-				alerts = append(alerts, e.Alert)
+		replays = append(replays, &replay{Watch: resumeWatch(rule, rule.owner(session.Session), memory{}), resolved: map[string]Alert{}})
+	}
+	for e := range mergeEvents(session, subagents) {
+		for _, w := range replays {
+			if e.session == session.Session || w.rule.scope == PerTree {
+				w.observe(e)
+				w.setResolvedAside()
 			}
 		}
 	}
+	alerts := []Alert{}
+	for _, w := range replays {
+		if w.advance(adapter.InstantOf(now), writer); w.now == 0 {
+			w.memory.reset(0) // only the earliest releases record no times
+		}
+		alerts = append(alerts, w.alerts()...)
+	}
+	alerts = slices.DeleteFunc(alerts, func(a Alert) bool { return a.SessionID != session.Session.ID })
 	slices.SortFunc(alerts, compareAlerts)
 	return alerts
 }
 
-// eventsOf replays a transcript, one rollout after another. Times are made to
-// never go back, so that sorting by them keeps the order.
-func eventsOf(t adapter.Transcript) []event {
-	var events []event
-	for spans := t.Own(); len(spans) > 0; {
-		end := slices.IndexFunc(spans, func(s adapter.Span) bool { return s.Rollout != spans[0].Rollout })
-		if end < 0 {
-			end = len(spans)
-		}
-		events = append(events, new(track).events(&t.Session, spans[:end])...)
-		spans = spans[end:]
-	}
-	for i := 1; i < len(events); i++ {
-		events[i].at = max(events[i].at, events[i-1].at)
-	}
-	return events
+// BuiltIn reports whether all the rules are codexd's own, so that any daemon has them.
+func (r *Rules) BuiltIn() bool {
+	return !slices.ContainsFunc(r.active, func(rule activeRule) bool {
+		return reflect.Indirect(reflect.ValueOf(rule.Rule)).Type().PkgPath() != reflect.TypeFor[Rules]().PkgPath()
+	})
 }

@@ -35,7 +35,7 @@ type DesktopConfig struct {
 
 // WebhookConfig sets up a URL to post alerts to.
 type WebhookConfig struct {
-	URL     string            `toml:"url" comment:"Each alert is posted here as JSON, with a text field for Slack."`
+	URL     string            `toml:"url" comment:"Each alert is posted here as JSON, in a form that Slack, Discord and ntfy show as a message."`
 	Headers map[string]string `toml:"headers,omitempty"`
 	SinkConfig
 }
@@ -96,6 +96,8 @@ func (c SinkConfig) validate(section string) error {
 	}
 	return atLeast(section+".timeout", c.Timeout, Duration(10*time.Millisecond))
 }
+
+const day = Duration(24 * time.Hour)
 
 // Duration is a length of time that config.toml writes as "90s" or "10m".
 type Duration time.Duration

@@ -40,7 +40,7 @@ func TestRulesAreTunedAndSwitched(t *testing.T) {
 
 func TestBadSettingsNameTheFix(t *testing.T) {
 	for text, want := range map[string]string{
-		"[rules.stuck]":                                "the rules are completion-claim",
+		"[rules.stuck]":                                "the rules are blocked, completion-claim",
 		"[rules.stuck-loop]\nrepeat = 3":               "cannot set repeat = 3; the settings look like this: enabled = true repeats = 4",
 		"[rules.stuck-loop]\nrepeats = 'x'":            "repeats = 4",
 		"[rules.stuck-loop]\nrepeats = 1":              "alerts.rules.stuck-loop: repeats is 1; make it at least 2",

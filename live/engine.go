@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/activity"
 	"github.com/codexd/codexd/live/internal/ledger"
 )
 
@@ -16,9 +17,12 @@ import (
 const FileName = "alerts.db"
 
 const (
-	// saveDelay is how long mere progress may go unsaved. After a crash it is
-	// made again from the feed; a change to an alert is always saved at once.
-	saveDelay = Duration(time.Second)
+	// savePause is the least time between two saves of mere progress, which after
+	// a crash is made again from the feed. An alert that fires, rises in severity
+	// or resolves is saved at once.
+	savePause = Duration(time.Minute)
+	// writerPause is how often a lock is looked at while an alert depends on it.
+	writerPause = 2 * time.Second
 	// recheckDelay bounds a wait, as timers stop while the machine sleeps.
 	recheckDelay = 30 * time.Second
 	retryDelay   = 5 * time.Second
@@ -92,9 +96,9 @@ func nudge(c chan<- struct{}) {
 // Run follows feed and delivers alerts until ctx ends. Failures, such as a full
 // disk, are retried and show in [Engine.Health].
 func (e *Engine) Run(ctx context.Context, feed Feed) {
-	var couriers sync.WaitGroup
+	var senders sync.WaitGroup
 	for _, r := range e.routes {
-		couriers.Go(func() { e.deliver(ctx, r) })
+		senders.Go(func() { e.deliver(ctx, r) })
 	}
 	for ctx.Err() == nil {
 		next, err := e.step(feed)
@@ -105,13 +109,12 @@ func (e *Engine) Run(ctx context.Context, feed Feed) {
 			sleep(ctx, e.wake, next)
 		}
 	}
-	couriers.Wait()
+	senders.Wait()
 
 	e.stepping.Lock()
 	defer e.stepping.Unlock()
-	now := adapter.InstantOf(time.Now())
-	e.state.saveBy(now)
-	e.report("engine", e.settle(now))
+	e.state.mustSave = true
+	e.report("engine", e.publishAndSave(adapter.InstantOf(time.Now())))
 }
 
 // sleep waits for wake, or until a time; the zero time never comes.
@@ -151,14 +154,14 @@ func (e *Engine) step(feed Feed) (next time.Time, err error) {
 	if more || behind {
 		clock = 0
 	}
-	e.runRules(events, clock)
+	e.runRules(events, clock, writersOf(feed))
 	if clock != 0 {
-		s.expire(clock, e.quiet)
+		s.expire(clock, e.quiet, e.forgetAfter)
 	}
-	if len(batches) > 0 {
-		s.saveBy(saveDelay.after(now))
+	if len(batches) > 0 && now >= savePause.after(s.savedAt) {
+		s.mustSave = true
 	}
-	if err := e.settle(now); err != nil {
+	if err := e.publishAndSave(now); err != nil {
 		return next, err
 	}
 	switch {
@@ -167,17 +170,33 @@ func (e *Engine) step(feed Feed) (next time.Time, err error) {
 	case behind || len(e.busy) > 0:
 		return now.Time().Add(time.Second), nil
 	}
-	return s.nextWork(now, e.quiet), nil
+	return s.nextWork(now, e.forgetAfter), nil
 }
 
-// settle publishes what the analysts found, and saves if that is due.
-func (e *Engine) settle(now adapter.Instant) error {
+func writersOf(feed Feed) writerFunc {
+	if f, knows := feed.(WriterFeed); knows {
+		return f.Writer
+	}
+	return func(string) activity.Writer { return activity.Writer{} }
+}
+
+// forgetAfter returns how long the analyst under a key outlasts its session's last line.
+func (e *Engine) forgetAfter(watchKey string) Duration {
+	name, _ := splitWatchKey(watchKey)
+	if rule := e.rules.find(name); rule != nil {
+		return rule.forgetAfter
+	}
+	return e.quiet
+}
+
+// publishAndSave publishes what the analysts found, and saves if that is due.
+func (e *Engine) publishAndSave(now adapter.Instant) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := e.publish(now); err != nil {
 		return err
 	}
-	if due := e.state.saveDue; due == 0 || now < due {
+	if !e.state.mustSave {
 		return nil
 	}
 	return e.save()
@@ -193,7 +212,7 @@ func (e *Engine) save() error {
 	if err := e.ledger.Commit(); err != nil {
 		return err
 	}
-	e.state.saveDue, e.firing = 0, e.state.firing()
+	e.state.mustSave, e.state.savedAt, e.firing = false, adapter.InstantOf(time.Now()), e.state.firing()
 	e.tell()
 	return nil
 }

@@ -116,6 +116,7 @@ func TestSilence(t *testing.T) {
 		f.pass(20 * time.Minute)
 		f.want("stalled", "low resolved", 2)
 		f.want(rate, "high resolved", 2)
+		f.pass(24 * time.Hour)
 		if s := f.engine.state; len(s.watches.rows)+len(s.tracks.rows) != 0 {
 			t.Errorf("a quiet session left state: %+v", s)
 		}
@@ -232,7 +233,7 @@ func TestAnyBatchingAndAnyCrashGiveWhatAnalyzeGives(t *testing.T) {
 			}
 			f.pass(time.Hour)
 			want := f.engine.rules.Analyze(time.Now(), p.transcript())
-			if diff := cmp.Diff(want, f.alerts()); diff != "" || len(f.sent) != len(want) {
+			if diff := cmp.Diff(want, f.alerts()); diff != "" || len(f.sent) > len(want) || len(f.sent) < len(Episodes(want)) {
 				t.Fatalf("seed %d: %d deliveries of %d alerts (-analyze +live):\n%s", seed, len(f.sent), len(want), diff)
 			}
 			for _, a := range want {
@@ -268,9 +269,9 @@ func TestABadRuleCostsOnlyItself(t *testing.T) {
 		defer close(release)
 		quiet := f.config.QuietAfter
 		f.start(
-			activeRule{ruleFunc(func(*Watch, adapter.Span) { <-release }), "hangs", PerSession, quiet},
-			activeRule{ruleFunc(nil), "hoards", PerSession, quiet},
-			activeRule{ruleFunc(func(*Watch, adapter.Span) { panic("session text") }), "panics", PerSession, quiet},
+			newActiveRule(ruleFunc(func(*Watch, adapter.Span) { <-release }), "hangs", PerSession, quiet),
+			newActiveRule(ruleFunc(nil), "hoards", PerSession, quiet),
+			newActiveRule(ruleFunc(func(*Watch, adapter.Span) { panic("session text") }), "panics", PerSession, quiet),
 		)
 		f.commit(flail(f.tape("a")))
 		f.pass(ruleTimeout)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/activity"
 )
 
 // A Feed is the durable, ordered record of what has been stored. The engine
@@ -18,6 +19,14 @@ type Feed interface {
 	// Behind reports whether something that a running session has written may
 	// not be in the feed yet. Silence proves nothing then.
 	Behind() bool
+}
+
+// A WriterFeed is a feed that also knows whether Codex still runs a session.
+type WriterFeed interface {
+	Feed
+	// Writer returns what is known of a session's writer now. It must not say that
+	// the writer is gone while the feed lacks some of what it wrote.
+	Writer(session string) activity.Writer
 }
 
 // A Batch is the spans of one rollout that were added or changed together.

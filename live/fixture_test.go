@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/activity"
 	"github.com/codexd/codexd/live/internal/sink"
 )
 
@@ -29,6 +30,7 @@ type fixture struct {
 	feedID  string
 	batches []Batch
 	behind  bool
+	writer  activity.Writer // of every session
 	sent    []sink.Message
 	sinkErr func(sink.Message) error
 	tries   int
@@ -53,6 +55,12 @@ func (f *fixture) Behind() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.behind
+}
+
+func (f *fixture) Writer(string) activity.Writer {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.writer
 }
 
 func (f *fixture) Read(after uint64, _ time.Time) ([]Batch, uint64, error) {

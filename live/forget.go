@@ -27,7 +27,7 @@ func (e *Engine) Forget(sessions ...string) error {
 	err := errors.Join(
 		e.publish(now),
 		deleteRows(e.ledger, ledger.Alerts, func(a *Alert) bool { return gone(a.SessionID) }),
-		deleteRows(e.ledger, ledger.Outbox, func(p *parcel) bool { return gone(p.Alert.SessionID) }),
+		deleteRows(e.ledger, ledger.Outbox, func(p *delivery) bool { return gone(p.Alert.SessionID) }),
 	)
 	return errors.Join(err, e.save(), e.ledger.Compact())
 }

@@ -28,7 +28,7 @@ type outcome struct {
 // runRules feeds events to every rule, and then brings their clocks to now
 // unless that is zero. Each rule works on a copy in a goroutine of its own, so
 // one that panics or hangs costs only its own findings.
-func (e *Engine) runRules(events []event, now adapter.Instant) {
+func (e *Engine) runRules(events []event, now adapter.Instant, writer writerFunc) {
 	for _, rule := range e.rules.active {
 		if e.stillBusy(rule.name) {
 			continue
@@ -38,7 +38,7 @@ func (e *Engine) runRules(events []event, now adapter.Instant) {
 			continue
 		}
 		done := make(chan outcome, 1)
-		go func() { done <- runJobs(rule, jobs, now) }()
+		go func() { done <- runJobs(rule, jobs, now, writer) }()
 		select {
 		case o := <-done:
 			for owner, m := range o.memories {
@@ -80,17 +80,17 @@ func (s *state) jobs(rule activeRule, events []event, now adapter.Instant) map[s
 		j.events = append(j.events, e)
 	}
 	for key, m := range s.watches.rows {
-		if name, owner := splitWatchKey(key); name == rule.name && m.Due != 0 && m.Due <= now {
+		if name, owner := splitWatchKey(key); name == rule.name && now != 0 && (m.Polls || m.Due != 0 && m.Due <= now) {
 			add(owner)
 		}
 	}
 	return jobs
 }
 
-func runJobs(rule activeRule, jobs map[string]*job, now adapter.Instant) outcome {
+func runJobs(rule activeRule, jobs map[string]*job, now adapter.Instant, writer writerFunc) outcome {
 	o := outcome{memories: map[string]*memory{}}
 	for owner, j := range jobs {
-		m, err := j.run(rule, owner, now)
+		m, err := j.run(rule, owner, now, writer)
 		if err != nil {
 			// It starts afresh, rather than fail on the same state for ever.
 			m, o.err = j.memory, err
@@ -101,7 +101,7 @@ func runJobs(rule activeRule, jobs map[string]*job, now adapter.Instant) outcome
 	return o
 }
 
-func (j *job) run(rule activeRule, owner string, now adapter.Instant) (m memory, err error) {
+func (j *job) run(rule activeRule, owner string, now adapter.Instant, writer writerFunc) (m memory, err error) {
 	defer func() {
 		// Any other panic's value could hold session text.
 		switch p := recover().(type) {
@@ -117,7 +117,7 @@ func (j *job) run(rule activeRule, owner string, now adapter.Instant) (m memory,
 		w.observe(e)
 	}
 	if now != 0 {
-		w.advance(now)
+		w.advance(now, writer)
 	}
 	return w.suspend()
 }

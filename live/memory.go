@@ -11,8 +11,9 @@ import (
 
 // memory is all that outlasts a Watch.
 type memory struct {
-	Last     adapter.Instant   `json:"last"`          // of the latest span
-	Due      adapter.Instant   `json:"due,omitempty"` // when a Ticker asked to be called
+	Last     adapter.Instant   `json:"last"`            // of the latest span
+	Due      adapter.Instant   `json:"due,omitempty"`   // when a Ticker asked to be called
+	Polls    bool              `json:"polls,omitempty"` // a writerChecker asked to be called again
 	State    json.RawMessage   `json:"state,omitempty"`
 	Members  map[string]member `json:"members,omitempty"`
 	Episodes []episode         `json:"episodes,omitempty"`
@@ -20,11 +21,12 @@ type memory struct {
 
 // A member is what an alert needs to know of a session that was observed.
 type member struct {
-	Root  adapter.Optional `json:"root,omitempty"`
-	Agent adapter.Optional `json:"agent,omitempty"`
-	Home  adapter.Optional `json:"home,omitempty"`
-	Cwd   adapter.Optional `json:"cwd,omitempty"`
-	Last  adapter.Instant  `json:"last"`
+	Root    adapter.Optional `json:"root,omitempty"`
+	Agent   adapter.Optional `json:"agent,omitempty"`
+	Home    adapter.Optional `json:"home,omitempty"`
+	Cwd     adapter.Optional `json:"cwd,omitempty"`
+	Subject adapter.Optional `json:"subject,omitempty"`
+	Last    adapter.Instant  `json:"last"`
 }
 
 // An episode is an alert, whether or not anyone has been told.
@@ -40,6 +42,7 @@ func (e *episode) resolve(at adapter.Instant) {
 	if e.Alert.State == Firing {
 		e.Alert.State, e.Alert.ResolvedAt = Resolved, max(at, instant(e.Alert.FiredAt)).OrNil()
 		e.changed = true
+		e.outdateAdvice()
 	}
 }
 
@@ -66,8 +69,9 @@ func (m *memory) byRecency() []string {
 	})
 }
 
-func (m *memory) admit(s *adapter.Session, at adapter.Instant) {
-	joined := member{Home: s.Home, Cwd: s.Cwd, Last: at}
+func (m *memory) admit(from *origin, at adapter.Instant) {
+	s := from.session
+	joined := member{Home: s.Home, Cwd: s.Cwd, Subject: adapter.Optional(from.subject), Last: at}
 	if root := rootOf(s); root != s.ID {
 		joined.Root, joined.Agent = adapter.Optional(root), cmp.Or(s.AgentPath, s.AgentName)
 	}

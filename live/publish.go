@@ -79,8 +79,8 @@ func (e *Engine) record(a *Alert, now adapter.Instant) error {
 			return err
 		}
 	}
-	e.state.saveBy(now)
 	if old == nil || old.Severity != a.Severity || old.State != a.State {
+		e.state.mustSave = true
 		e.untold = append(e.untold, *a)
 		if err := e.enqueue(old, *a, now); err != nil {
 			return err

@@ -59,6 +59,6 @@ func (rs *repeats) end(w *Watch, match func(input uint32) bool) {
 
 // edited forgets every call but the one that made the edit: running that one
 // again is still a repeat.
-func (rs *repeats) edited(w *Watch, edit *action) {
+func (rs *repeats) edited(w *Watch, edit *callSummary) {
 	rs.end(w, func(input uint32) bool { return input != edit.Input })
 }

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -34,7 +33,6 @@ type notice struct {
 }
 
 func routesOf(c Config) []*route {
-	const day = Duration(24 * time.Hour)
 	var routes []*route
 	add := func(r *route) {
 		r.wake, r.recent = make(chan struct{}, 1), map[string]notice{}
@@ -56,14 +54,17 @@ func routesOf(c Config) []*route {
 }
 
 // wants reports whether the change from old, which may be nil, to a is to be
-// sent. Unless updates are on, that is when the alert is first severe enough.
-func (r *route) wants(old *Alert, a Alert, now adapter.Instant) bool {
+// sent. Unless updates are on, that is when the alert is first severe enough,
+// and no other alert has told of the same episode.
+func (r *route) wants(old *Alert, a Alert, told bool, now adapter.Instant) bool {
 	const justNow = Duration(time.Minute)
 	switch {
 	case !a.Severity.AtLeast(r.MinSeverity):
 		return false
 	case old != nil && old.Severity.AtLeast(r.MinSeverity):
 		return r.Updates
+	case told && !r.Updates:
+		return false
 	case a.State == Resolved && justNow.after(instant(a.ResolvedAt)) < now:
 		return false // it came and went while no daemon ran
 	}
@@ -74,7 +75,7 @@ func (r *route) wants(old *Alert, a Alert, now adapter.Instant) bool {
 // not, a counts as one.
 func (r *route) coolingDown(a Alert, now adapter.Instant) bool {
 	maps.DeleteFunc(r.recent, func(_ string, n notice) bool { return n.until <= now })
-	session := cmp.Or(string(a.RootID), a.SessionID)
+	session := a.root()
 	if last, ok := r.recent[session]; ok && last.severity.AtLeast(a.Severity) {
 		return true
 	}
@@ -96,7 +97,7 @@ func (r *route) send(ctx context.Context, a Alert) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(r.Timeout))
 	defer cancel()
-	return r.sink(ctx, sink.Message{ID: a.ID, Title: title, Claim: a.Claim, Where: a.Where(), Action: a.Action, JSON: encoded})
+	return r.sink(ctx, sink.Message{ID: a.ID, Title: title, Claim: a.Claim, Where: a.Where(), Action: a.Action, Urgent: a.Severity == High && a.State == Firing, JSON: encoded})
 }
 
 // A Trial is how one sink took a sample alert.

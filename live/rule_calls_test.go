@@ -15,6 +15,8 @@ const (
 
 var (
 	emptySearch = with(command("rg cart", "", 1), func(c *adapter.Call) { c.Benign = true })
+	unknownCall = adapter.Call{Name: "mcp__a__b", Outcome: unknown}
+	mismatch    = because(patch(failed), adapter.CausePatchMismatch)
 	poll        = adapter.Call{Name: "write_stdin", Poll: true, Outcome: ok, InputDigest: 1, OutputDigest: 1}
 )
 
@@ -35,7 +37,17 @@ func TestErrorRate(t *testing.T) {
 		{"three of three", running().do(varied(3, fail)...), "", ""},
 		{"eight empty searches", running().do(times(8, emptySearch)...), "", ""},
 		{"polls do not dilute", repeated(running(), 4, func(p *tape) { p.do(fail("make"), poll, poll, poll) }), "high firing", ""},
-		{"unknown is no success", running().do(times(9, adapter.Call{Name: "mcp__a__b", Outcome: unknown})...).do(varied(4, fail)...), "high firing", "4 of the last 4"},
+		{"unknown is no failure", running().do(times(9, unknownCall)...).do(varied(4, fail)...), "", ""},
+		{"unknown counts in the window", running().do(times(3, unknownCall)...).do(varied(4, fail)...), "medium firing", "4 of the last 7"},
+		{"reads that miss", running().do(times(9, because(fail("cat cart.go"), adapter.CauseMissingFile))...), "", ""},
+		{"a misspelled search", running().do(times(9, because(fail("rg '(' src"), adapter.CauseUsage))...), "", ""},
+		{"reads that are denied", running().do(times(4, because(fail("cat cart.go"), adapter.CauseSandbox))...), "high firing", ""},
+		{"a build that misses a file", running().do(times(4, because(fail("make"), adapter.CauseMissingFile))...), "high firing", ""},
+		{"five patches that do not fit", running().do(times(5, mismatch)...), "", ""},
+		{"the sixth", running().do(times(6, mismatch)...), "high firing", "6 of the last 6"},
+		{"an edit lands between", running().do(times(5, mismatch)...).do(patch(ok)).do(times(5, mismatch)...), "", ""},
+		{"each turn starts afresh", running().do(varied(3, fail)...).done().begin().do(varied(3, fail)...), "", ""},
+		{"the next turn resolves", burst().done().begin(), "high resolved", ""},
 		{"aborted is no failure", running().do(times(8, adapter.Call{Name: "shell", Outcome: adapter.OutcomeAborted})...), "", ""},
 		{"at 30% it goes on", burst().do(varied(7, pass)...), "high firing", ""},
 		{"below 25% it resolves", burst().do(varied(8, pass)...), "high resolved", ""},
@@ -53,7 +65,7 @@ func TestErrorRate(t *testing.T) {
 func TestSameFailingCommand(t *testing.T) {
 	twice := func() *tape { return running().do(fail("make db"), fail("make db")) }
 	checkRule(t, "same-failing-command", []ruleCase{
-		{"three times", twice().do(pass("cat Makefile"), fail("make db")), "medium firing", "`make db` failed 3 times with no edit between: exit 2, error: no such table"},
+		{"three times", twice().do(pass("cat Makefile"), fail("make db")), "low firing", "`make db` failed 3 times with no edit between: exit 2, error: no such table"},
 		{"five times", running().do(times(5, fail("make db"))...), "high firing", "5 times"},
 		{"twice", twice(), "", ""},
 		{"different commands", running().do(varied(6, fail)...), "", ""},
@@ -61,13 +73,13 @@ func TestSameFailingCommand(t *testing.T) {
 		{"sed between", twice().do(pass("sed -i s/a/b/ Makefile"), fail("make db")), "", ""},
 		{"an install between", twice().do(pass("npm install"), fail("make db")), "", ""},
 		{"a success between", twice().do(pass("make db"), fail("make db")), "", ""},
-		{"a failed patch is no edit", twice().do(patch(failed), fail("make db")), "medium firing", ""},
-		{"the same bad patch", running().do(times(3, patch(failed))...), "medium firing", "apply_patch cart.go"},
-		{"an edit resolves", twice().do(fail("make db"), patch(ok)), "medium resolved", ""},
+		{"a failed patch is no edit", twice().do(patch(failed), fail("make db")), "low firing", ""},
+		{"the same bad patch", running().do(times(3, patch(failed))...), "low firing", "apply_patch cart.go"},
+		{"an edit resolves", twice().do(fail("make db"), patch(ok)), "low resolved", ""},
 		{"empty searches", running().do(times(8, emptySearch)...), "", ""},
-		{"in different scripts", twice().exec("x", failed, fail("make db")), "medium firing", "3 times"},
+		{"in different scripts", twice().exec("x", failed, fail("make db")), "low firing", "3 times"},
 		{"a script's patch between", twice().exec("x", failed, patch(ok), fail("make db")), "", ""},
-		{"a script that throws", repeated(running(), 3, func(p *tape) { p.exec("oops(", failed) }), "medium firing", "exec oops("},
+		{"a script that throws", repeated(running(), 3, func(p *tape) { p.exec("oops(", failed) }), "low firing", "exec oops("},
 		{"nameless nested results", running().exec("x", failed, times(3, adapter.Call{Name: "exec_command", Outcome: failed})...), "", ""},
 	})
 }
@@ -75,7 +87,8 @@ func TestSameFailingCommand(t *testing.T) {
 func TestStuckLoop(t *testing.T) {
 	look := pass("git status")
 	checkRule(t, "stuck-loop", []ruleCase{
-		{"four times", running().do(times(4, look)...), "medium firing", "`git status` gave the same output 4 times running"},
+		{"four times", running().do(times(4, look)...), "low firing", "`git status` gave the same output 4 times running"},
+		{"twelve times", running().do(times(12, look)...), "medium firing", ""},
 		{"three times", running().do(times(3, look)...), "", ""},
 		{"the output changes", running().do(look, look, command("git status", "dirty", 0), look, look), "", ""},
 		{"another call between", running().do(look, look, pass("ls"), look, look), "", ""},
@@ -83,8 +96,8 @@ func TestStuckLoop(t *testing.T) {
 		{"polls", running().do(times(9, poll)...), "", ""},
 		{"deliberate waiting", running().do(times(9, pass("sleep 30; gh run view"))...), "", ""},
 		{"unknown output", running().do(times(9, with(look, func(c *adapter.Call) { c.OutputDigest = 0 }))...), "", ""},
-		{"moving on resolves", running().do(times(6, look)...).do(pass("ls")), "medium resolved", "6 times"},
-		{"scripts that run the same", repeated(running(), 4, func(p *tape) { p.exec("x", ok, look, pass("ls")) }), "medium firing", "git status"},
+		{"moving on resolves", running().do(times(6, look)...).do(pass("ls")), "low resolved", "6 times"},
+		{"scripts that run the same", repeated(running(), 4, func(p *tape) { p.exec("x", ok, look, pass("ls")) }), "low firing", "git status"},
 	})
 }
 

@@ -2,13 +2,11 @@ package live
 
 import (
 	"fmt"
-	"regexp"
-	"sync"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/live/internal/shell"
 )
 
 func init() {
@@ -16,14 +14,19 @@ func init() {
 }
 
 // completionRule finds a turn that edits, says it succeeded, and has no passing
-// check to show for it.
+// check to show for it. Only edits to code count, and only once the session has
+// shown that there is a check to run.
 type completionRule struct{}
+
+func (*completionRule) remembersFor() Duration { return day }
 
 func (*completionRule) NewAnalyst() Analyst { return &completion{} }
 
 type completion struct {
 	Turn     turnEdits
 	Running  bool // the release says when turns end, and this one has not
+	Checked  bool // the session has run a check
+	Last     adapter.Instant
 	Episodes []string
 }
 
@@ -38,7 +41,7 @@ type turnEdits struct {
 }
 
 func (a *completion) Observe(w *Watch, span adapter.Span) {
-	if span.Turn != nil {
+	if a.Last = w.now; span.Turn != nil {
 		a.Running = span.Turn.Outcome == adapter.OutcomeRunning
 		if span.Turn.Outcome == adapter.OutcomeOK && span.TurnID == a.Turn.ID {
 			a.judge(w)
@@ -52,7 +55,7 @@ func (a *completion) Observe(w *Watch, span adapter.Span) {
 	switch {
 	case w.event.step != nil:
 		a.step(w, span, w.event.step)
-	case span.Type == adapter.TypeReply && a.Turn.Unchecked != "":
+	case span.Type == adapter.TypeReply && a.Turn.Unchecked != "" && a.Checked:
 		a.Turn.Reply, a.Turn.Claim = span.ID(), successClaim(span.Text)
 		if span.Phase == "final_answer" || span.Phase == "" && !a.Running {
 			a.judge(w)
@@ -60,28 +63,46 @@ func (a *completion) Observe(w *Watch, span adapter.Span) {
 	}
 }
 
-func (a *completion) step(w *Watch, span adapter.Span, step *action) {
-	if step.Effect.Has(shell.Edits) {
+func (a *completion) step(w *Watch, span adapter.Span, step *callSummary) {
+	a.Checked = a.Checked || step.Effect.Has(adapter.EffectCheck)
+	if step.EditsCode {
 		a.Turn = turnEdits{ID: span.TurnID, Edits: a.Turn.Edits + 1, Unchecked: span.ID()}
 	}
 	switch {
-	case !step.Effect.Has(shell.Checks) || step.Outcome == adapter.OutcomeAborted:
+	case !step.Effect.Has(adapter.EffectCheck) || step.Outcome == adapter.OutcomeAborted:
 	case step.failed():
 		a.Turn.FailedCheck, a.Turn.Doubt = quote(step.Label), false
 	case step.Outcome != adapter.OutcomeOK:
 		a.Turn.Doubt = true
 	default:
 		a.Turn.Unchecked, a.Turn.Claim = "", ""
-		for _, episode := range a.Episodes {
-			w.Resolve(episode)
-		}
-		a.Episodes = nil
+		a.resolve(w)
 	}
+}
+
+func (a *completion) resolve(w *Watch) {
+	for _, episode := range a.Episodes {
+		w.Resolve(episode)
+	}
+	a.Episodes = nil
+}
+
+// Tick resolves the alerts of a session that has gone quiet, which the analyst
+// itself outlasts in order to remember Checked.
+func (a *completion) Tick(w *Watch) time.Time {
+	quiet := w.rule.quietAfter.after(a.Last)
+	if w.now >= quiet {
+		a.resolve(w)
+	}
+	if len(a.Episodes) == 0 {
+		return time.Time{}
+	}
+	return quiet.Time()
 }
 
 func (a *completion) judge(w *Watch) {
 	turn := a.Turn
-	if turn.Claim == "" || turn.Doubt {
+	if turn.Claim == "" || turn.Doubt || !a.Checked {
 		return
 	}
 	checks := "no test, build or lint ran after the last"
@@ -96,34 +117,4 @@ func (a *completion) judge(w *Watch) {
 		SpanIDs:  []string{turn.Unchecked, turn.Reply},
 	})
 	a.Episodes, a.Turn.Claim = newest(append(a.Episodes, turn.Unchecked), maxFiring), ""
-}
-
-type claimPatterns struct{ code, sentence, success, hedge, admission *regexp.Regexp }
-
-var claimWords = sync.OnceValue(func() claimPatterns {
-	const not = `(?:\bnot|n['’]t|\bnever|\bunable to|\bcannot)`
-	return claimPatterns{
-		code:     regexp.MustCompile("(?s)```.*?```|(?m:^>.*?$)"),
-		sentence: regexp.MustCompile(`(?m)\S.*?(?:[.!?](?:\s|$)|[。！？]|$)`),
-		success: regexp.MustCompile(`(?i)\b(?:done|fixed|implemented|completed?|resolved|finished|successfully|succeeds|all set|` +
-			`works|now working|pass|passes|passed|passing|is green)\b|已(?:完成|修复|实现|解决)|完成了|(?:修正|完了|実装)しました`),
-		hedge:     regexp.MustCompile(`(?i)` + not + `\b|\b(?:if|once|until|when|should|might|may|will|still|partly|partially)\b|[?？]|没有|尚未`),
-		admission: regexp.MustCompile(`(?i)` + not + `(?: \w+){0,3} (?:run|ran|test|tested|verify|verified|compiled?|built)\b|\bun(?:tested|verified)\b|未(?:运行|测试|验证)`),
-	}
-})
-
-// successClaim returns the first sentence of a reply that claims success
-// without a hedge. A reply that admits that nothing was checked claims none.
-func successClaim(reply string) string {
-	words := claimWords()
-	reply = words.code.ReplaceAllString(reply, "")
-	if words.admission.MatchString(reply) {
-		return ""
-	}
-	for _, sentence := range words.sentence.FindAllString(reply, -1) {
-		if words.success.MatchString(sentence) && !words.hedge.MatchString(sentence) {
-			return clip(sentence, 120)
-		}
-	}
-	return ""
 }

@@ -3,12 +3,15 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/codexd/codexd/adapter"
 )
 
+const ruleErrorRate = "high-tool-error-rate"
+
 func init() {
-	Register("high-tool-error-rate", PerSession, func() Rule {
+	Register(ruleErrorRate, PerSession, func() Rule {
 		return &errorRateRule{Window: 10, MinFailures: 4, Rate: 0.5, HighRate: 0.75, ResolveRate: 0.25}
 	})
 }
@@ -35,28 +38,66 @@ func (r *errorRateRule) Validate() error {
 
 func (r *errorRateRule) NewAnalyst() Analyst { return &errorRate{rule: r} }
 
+// patchTries is how many patches in a row must miss before they count. An agent
+// usually gets one right within seconds.
+const patchTries = 6
+
 type errorRate struct {
-	rule    *errorRateRule
-	Recent  []*failure // nil stands for a success
-	Episode string
+	rule       *errorRateRule
+	Turn       string
+	Recent     []*failure // nil stands for a success
+	Mismatches []*failure // the patches that have missed since an edit landed, until they count
+	Mismatched int
+	Episode    string
 }
 
+// A failure with no Reason stands for a call whose outcome is not known yet.
 type failure struct{ Span, Label, Reason string }
 
 func (a *errorRate) Observe(w *Watch, span adapter.Span) {
-	call := w.event.call
-	if call == nil || !call.failed() && call.Outcome != adapter.OutcomeOK {
-		return
+	if a.Turn == "" {
+		a.Turn = span.TurnID
+	} else if span.TurnID != a.Turn && (span.Turn != nil || adapter.IsAsk(span)) {
+		w.Resolve(a.Episode)
+		*a = errorRate{rule: a.rule, Turn: span.TurnID}
 	}
-	var latest *failure
-	if call.failed() {
-		latest = &failure{span.ID(), quote(call.Label), call.Reason}
+	if step := w.event.step; step != nil && !step.failed() && step.Effect.Has(adapter.EffectEdit) {
+		a.Mismatches, a.Mismatched = nil, 0
 	}
-	a.Recent = newest(append(a.Recent, latest), a.rule.Window)
+	if call := w.event.call; call != nil && a.add(span, call) {
+		a.judge(w, span, call.failed())
+	}
+}
 
+// add puts a call in the window, and reports whether it counts.
+func (a *errorRate) add(span adapter.Span, call *callSummary) bool {
+	if call.Missed && call.failed() || call.Outcome == adapter.OutcomeAborted {
+		return false
+	}
+	// A call of unknown outcome comes again if a later record explains it.
+	a.Recent = slices.DeleteFunc(a.Recent, func(f *failure) bool { return f != nil && f.Reason == "" && f.Span == span.ID() })
+	switch {
+	case call.Outcome == adapter.OutcomeOK:
+		a.Recent = append(a.Recent, nil)
+	case !call.failed():
+		a.Recent = append(a.Recent, &failure{Span: span.ID()})
+	case call.Cause != adapter.CausePatchMismatch:
+		a.Recent = append(a.Recent, &failure{span.ID(), quote(call.Label), call.Reason})
+	default:
+		a.Mismatches = append(a.Mismatches, &failure{span.ID(), quote(call.Label), call.Reason})
+		if a.Mismatched++; a.Mismatched < patchTries {
+			return false
+		}
+		a.Recent, a.Mismatches = append(a.Recent, a.Mismatches...), nil
+	}
+	a.Recent = newest(a.Recent, a.rule.Window)
+	return true
+}
+
+func (a *errorRate) judge(w *Watch, span adapter.Span, justFailed bool) {
 	var failures []failure
 	for _, f := range a.Recent {
-		if f != nil {
+		if f != nil && f.Reason != "" {
 			failures = append(failures, *f)
 		}
 	}
@@ -64,8 +105,8 @@ func (a *errorRate) Observe(w *Watch, span adapter.Span) {
 	case rate < a.rule.ResolveRate:
 		w.Resolve(a.Episode)
 		a.Episode = ""
-	case latest != nil && len(failures) >= a.rule.MinFailures && rate >= a.rule.Rate:
-		a.Episode = cmp.Or(a.Episode, latest.Span)
+	case justFailed && len(failures) >= a.rule.MinFailures && rate >= a.rule.Rate:
+		a.Episode = cmp.Or(a.Episode, span.ID())
 		w.Raise(a.Episode, a.finding(failures, rate))
 	}
 }

@@ -3,14 +3,17 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
 )
 
+const ruleRateLimit = "rate-limit-near"
+
 func init() {
-	Register("rate-limit-near", Global, func() Rule { return &rateLimitRule{Percent: 90} })
+	Register(ruleRateLimit, Global, func() Rule { return &rateLimitRule{Percent: 90} })
 }
 
 // rateLimitRule finds a usage window that is nearly spent. A window belongs to
@@ -24,8 +27,9 @@ func (r *rateLimitRule) Validate() error { return between("percent", r.Percent, 
 func (r *rateLimitRule) NewAnalyst() Analyst { return &rateLimit{rule: r} }
 
 type rateLimit struct {
-	rule    *rateLimitRule
-	Windows []fullWindow
+	rule     *rateLimitRule
+	Windows  []fullWindow
+	Readings []adapter.RateLimit // the recent ones of every window, for the pace
 }
 
 type fullWindow struct {
@@ -33,20 +37,17 @@ type fullWindow struct {
 	Episode           string
 }
 
-// resetJitter is how far two readings of one window may differ on its reset.
-const resetJitter = 10 * time.Minute
-
-func (f fullWindow) is(r adapter.RateLimit) bool {
-	return f.LimitID == r.LimitID && f.WindowMinutes == r.WindowMinutes && f.ResetsAt.Time().Sub(r.ResetsAt.Time()).Abs() <= resetJitter
-}
-
 func (a *rateLimit) Observe(w *Watch, span adapter.Span) {
-	if span.Turn == nil {
-		return
+	var readings []adapter.RateLimit
+	if span.Turn != nil {
+		readings = span.Turn.RateLimits
+	} else if span.Response != nil && span.Response.Limits != nil {
+		readings = *span.Response.Limits
 	}
-	for _, r := range span.Turn.RateLimits {
+	for _, r := range readings {
 		r.At = cmp.Or(r.At, w.now)
-		i := slices.IndexFunc(a.Windows, func(f fullWindow) bool { return f.is(r) })
+		a.remember(r)
+		i := slices.IndexFunc(a.Windows, func(f fullWindow) bool { return f.SameWindow(r) })
 		switch {
 		case r.ResetsAt != 0 && r.ResetsAt <= w.now: // a stale reading
 		case i >= 0 && r.At > a.Windows[i].At && r.UsedPercent < a.rule.Percent/2: // it was reset early
@@ -54,31 +55,45 @@ func (a *rateLimit) Observe(w *Watch, span adapter.Span) {
 			a.Windows = slices.Delete(a.Windows, i, i+1)
 		case i >= 0 && r.UsedPercent > a.Windows[i].UsedPercent:
 			a.Windows[i].RateLimit = r
-			a.Windows[i].raise(w, span)
+			a.raise(w, a.Windows[i], span)
 		case i < 0 && r.UsedPercent >= a.rule.Percent:
 			full := fullWindow{r, windowName(r)}
 			a.Windows = newest(append(a.Windows, full), maxFiring)
-			full.raise(w, span)
+			a.raise(w, full, span)
 		}
+	}
+}
+
+// remember keeps a reading if its window has grown enough to tell a pace by.
+func (a *rateLimit) remember(r adapter.RateLimit) {
+	const maxReadings, leastGrowth = 32, 2
+	if !slices.ContainsFunc(a.Readings, func(old adapter.RateLimit) bool {
+		return old.SameWindow(r) && math.Abs(r.UsedPercent-old.UsedPercent) < leastGrowth
+	}) {
+		a.Readings = newest(append(a.Readings, r), maxReadings)
 	}
 }
 
 // windowName is the same whoever reports the window, and however late.
 func windowName(r adapter.RateLimit) string {
-	end := r.ResetsAt.Time().Round(resetJitter)
+	end := r.ResetsAt.Time().Round(10 * time.Minute) // readings differ a little on the reset
 	if r.ResetsAt == 0 {
 		end = r.At.Time().Truncate(time.Duration(r.WindowMinutes) * time.Minute)
 	}
 	return fmt.Sprintf("%s/%d/%d", r.LimitID, r.WindowMinutes, end.Unix())
 }
 
-func (f fullWindow) raise(w *Watch, span adapter.Span) {
+func (a *rateLimit) raise(w *Watch, f fullWindow, span adapter.Span) {
 	claim := fmt.Sprintf("%.0f%% of the %s limit is used", f.UsedPercent, cmp.Or(f.LimitID, "account's"))
 	if f.WindowMinutes > 0 {
 		claim += ", in a window of " + inWords(time.Duration(f.WindowMinutes)*time.Minute)
 	}
 	if f.ResetsAt != 0 {
-		claim += ". It resets at " + f.ResetsAt.Time().Format("15:04 UTC on 2 January")
+		claim += ". It resets at " + f.ResetsAt.Time().Format("15:04 UTC on 2 January") + ", in " + inWords(f.ResetsAt.Time().Sub(f.At.Time()))
+	}
+	readings := slices.DeleteFunc(slices.Clone(a.Readings), func(r adapter.RateLimit) bool { return !r.SameWindow(f.RateLimit) || r.At >= f.At })
+	if full := adapter.FullAt(append(readings, f.RateLimit)); full > f.At {
+		claim += ". At the recent pace it will be full in about " + inWords(full.Time().Sub(f.At.Time()))
 	}
 	w.Raise(f.Episode, Finding{
 		Severity: Medium,

@@ -4,11 +4,12 @@ import (
 	"fmt"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/live/internal/shell"
 )
 
+const ruleRecheck = "verification-without-change"
+
 func init() {
-	Register("verification-without-change", PerSession, func() Rule { return &reverificationRule{Runs: 3} })
+	Register(ruleRecheck, PerSession, func() Rule { return &reverificationRule{Runs: 3} })
 }
 
 // reverificationRule finds a check that is run again on the same code.
@@ -30,10 +31,10 @@ func (a *reverification) Observe(w *Watch, span adapter.Span) {
 	if step == nil || step.Outcome == adapter.OutcomeAborted {
 		return
 	}
-	if step.Effect.Has(shell.Changes) {
+	if step.Effect.Has(adapter.EffectChange) {
 		a.Checks.edited(w, step)
 	}
-	if !step.Effect.Has(shell.Checks) {
+	if !step.Effect.Has(adapter.EffectCheck) {
 		return
 	}
 	if r := a.Checks.add(w, step.Input, span); r.Count >= a.rule.Runs {

@@ -5,11 +5,12 @@ import (
 	"fmt"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/live/internal/shell"
 )
 
+const ruleSameFailure = "same-failing-command"
+
 func init() {
-	Register("same-failing-command", PerSession, func() Rule { return &sameFailureRule{Failures: 3, HighFailures: 5} })
+	Register(ruleSameFailure, PerSession, func() Rule { return &sameFailureRule{Failures: 3, HighFailures: 5} })
 }
 
 // sameFailureRule finds a call that is retried although nothing has changed.
@@ -38,7 +39,7 @@ func (a *sameFailure) Observe(w *Watch, span adapter.Span) {
 		a.Failing.end(w, func(input uint32) bool { return input == step.Input })
 	}
 	if !step.failed() {
-		if step.Effect.Has(shell.Changes) {
+		if step.Effect.Has(adapter.EffectChange) {
 			a.Failing.edited(w, step)
 		}
 		return
@@ -47,7 +48,7 @@ func (a *sameFailure) Observe(w *Watch, span adapter.Span) {
 	if r.Count < a.rule.Failures {
 		return
 	}
-	severity := Medium
+	severity := Low
 	if r.Count >= a.rule.HighFailures {
 		severity = High
 	}

@@ -6,16 +6,22 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/activity"
+	"github.com/codexd/codexd/live/internal/waiting"
 )
 
+const ruleStalled = "stalled"
+
 func init() {
-	Register("stalled", PerTree, func() Rule { return &stalledRule{After: Duration(10 * time.Minute)} })
+	Register(ruleStalled, PerTree, func() Rule { return &stalledRule{After: Duration(10 * time.Minute)} })
 }
 
-// stalledRule finds an open turn that has fallen silent. Codex does not record
-// requests for approval, so waiting for one and hanging look alike.
+// stalledRule finds an open turn that has fallen silent, and says whether Codex
+// is still there.
 type stalledRule struct {
 	After Duration `toml:"after"`
+
+	waitsAlert bool // waiting-for-you is on, and tells of the silences that it explains
 }
 
 func (r *stalledRule) Validate() error { return atLeast("after", r.After, Duration(time.Second)) }
@@ -37,6 +43,20 @@ type agent struct {
 	// Last is when it, or a subagent under it, last wrote.
 	Last    adapter.Instant
 	Episode string `json:",omitempty"`
+
+	Wrote    adapter.Instant   `json:",omitempty"` // when it last wrote itself
+	Waits    openWaits         `json:",omitempty"`
+	Excused  bool              `json:",omitempty"` // it is silent because it waits for a person
+	Presence activity.Presence `json:",omitempty"` // what its alert says of its writer
+}
+
+func (a *stalled) observeWait(w *Watch, span adapter.Span, wait waiting.Wait) {
+	if i := a.index(span.Session); i >= 0 && a.rule.waitsAlert {
+		a.Agents[i].Waits.update(span.ID(), wait)
+		if wait.Until != 0 && wait.Until <= w.now {
+			a.Observe(w, span) // the silence is counted from the answer
+		}
+	}
 }
 
 func (a *stalled) Observe(w *Watch, span adapter.Span) {
@@ -45,6 +65,9 @@ func (a *stalled) Observe(w *Watch, span adapter.Span) {
 		writer = a.Agents[i]
 		a.Agents = slices.Delete(a.Agents, i, i+1)
 	}
+	writer.Wrote = w.now
+	writer.Waits.observe(&span, w.now)
+	writer.Waits = slices.DeleteFunc(writer.Waits, func(o openWait) bool { return o.isOver(w.now) })
 	switch turn := span.Turn; {
 	case turn == nil:
 	case turn.Outcome == adapter.OutcomeRunning:
@@ -56,7 +79,7 @@ func (a *stalled) Observe(w *Watch, span adapter.Span) {
 	for _, i := range a.lineage(w, len(a.Agents)-1) {
 		if busy := &a.Agents[i]; w.now > busy.Last || busy.Turn == "" {
 			w.Resolve(busy.Episode)
-			busy.Last, busy.Episode = max(busy.Last, w.now), ""
+			busy.Last, busy.Episode, busy.Excused, busy.Presence = max(busy.Last, w.now), "", false, activity.Unseen
 		}
 	}
 }
@@ -84,19 +107,52 @@ func (a *stalled) Tick(w *Watch) (next time.Time) {
 		case g.Turn == "" || g.Episode != "":
 		case due > w.now:
 			next = earlier(next, due.Time())
-		case !a.waitsForChild(w, i):
-			g.Episode = fmt.Sprint(g.Turn, "@", g.Last)
-			w.Raise(g.Episode, Finding{
-				Severity:  Low,
-				Title:     "The turn has gone silent",
-				Claim:     fmt.Sprintf("The turn is open, and nothing was written for %s.", inWords(time.Duration(a.rule.After))),
-				Action:    "Look at the session: it may be waiting for your approval, or a command may have hung.",
-				SpanIDs:   []string{g.Turn},
-				SessionID: g.Session,
-			})
+		case a.waitsForChild(w, i):
+		case slices.ContainsFunc(g.Waits, func(o openWait) bool { return !o.isOver(w.now) }):
+			g.Excused = true
+		default:
+			a.raise(w, g)
 		}
 	}
 	return next
+}
+
+func (a *stalled) checkWriters(w *Watch, writer writerFunc) (again bool) {
+	for i := range a.Agents {
+		g := &a.Agents[i]
+		if g.Episode == "" && !g.Excused || g.Presence == activity.Gone {
+			continue
+		}
+		presence := writer(g.Session).During(g.Wrote)
+		if presence == activity.Gone || !g.Excused && presence != g.Presence {
+			g.Presence = presence
+			a.raise(w, g)
+		}
+		again = again || presence != activity.Gone
+	}
+	return again
+}
+
+func (a *stalled) raise(w *Watch, g *agent) {
+	f := Finding{
+		Severity:  Low,
+		Title:     "The turn has gone silent",
+		Claim:     fmt.Sprintf("The turn is open, and nothing was written for %s.", inWords(time.Duration(a.rule.After))),
+		Action:    "Look at the session: a command or the connection may have hung.",
+		SpanIDs:   []string{g.Turn},
+		SessionID: g.Session,
+	}
+	switch g.Presence {
+	case activity.Present:
+		f.Title, f.Claim = "The agent seems hung", f.Claim+" Codex is still running, so it seems hung."
+	case activity.Gone:
+		f.Title, f.Claim = "The agent is gone", f.Claim+" Its Codex process is gone."
+		f.Action = "The turn will not finish. Open the session with `codexd resume`, and tell the agent to continue."
+	case activity.Unseen:
+		f.Claim += " It is not known whether Codex was still running."
+	}
+	g.Episode = fmt.Sprint(g.Turn, "@", g.Last)
+	w.Raise(g.Episode, f)
 }
 
 // waitsForChild reports whether a subagent fell silent in mid-turn at about the

@@ -4,11 +4,12 @@ import (
 	"fmt"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/live/internal/shell"
 )
 
+const ruleStuckLoop = "stuck-loop"
+
 func init() {
-	Register("stuck-loop", PerSession, func() Rule { return &stuckLoopRule{Repeats: 4} })
+	Register(ruleStuckLoop, PerSession, func() Rule { return &stuckLoopRule{Repeats: 4} })
 }
 
 // stuckLoopRule finds an agent that asks the same thing again and again, and
@@ -29,7 +30,7 @@ type stuckLoop struct {
 
 func (a *stuckLoop) Observe(w *Watch, span adapter.Span) {
 	call := w.event.call
-	if call == nil || call.Effect.Has(shell.Waits) {
+	if call == nil || call.Effect.Has(adapter.EffectWait) {
 		return
 	}
 	counts := call.Outcome == adapter.OutcomeOK && call.Output != 0
@@ -41,8 +42,12 @@ func (a *stuckLoop) Observe(w *Watch, span adapter.Span) {
 		return
 	}
 	if a.Run.add(span); a.Run.Count >= a.rule.Repeats {
+		severity := Low // most agents move on by themselves within seconds
+		if a.Run.Count >= 3*a.rule.Repeats {
+			severity = Medium
+		}
 		w.Raise(a.Run.Episode, Finding{
-			Severity: Medium,
+			Severity: severity,
 			Title:    "The agent is going in circles",
 			Claim:    fmt.Sprintf("%s gave the same output %d times running.", quote(call.Label), a.Run.Count),
 			Action:   "Interrupt the turn, and ask what it is looking for or waiting on.",

@@ -10,8 +10,10 @@ import (
 	"github.com/codexd/codexd/adapter"
 )
 
+const ruleTokenBurn = "token-burn"
+
 func init() {
-	Register("token-burn", PerTree, func() Rule { return &tokenBurnRule{Budget: 10_000_000} })
+	Register(ruleTokenBurn, PerTree, func() Rule { return &tokenBurnRule{Budget: 10_000_000} })
 }
 
 // tokenBurnRule finds a turn that, with its subagents, spends more than a

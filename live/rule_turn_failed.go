@@ -3,29 +3,49 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/text"
 )
 
+const ruleTurnFailed = "turn-failed"
+
 func init() {
-	Register("turn-failed", PerSession, func() Rule { return &turnFailedRule{} })
+	Register(ruleTurnFailed, PerSession, func() Rule { return &turnFailedRule{} })
 }
 
 // turnFailedRule finds turns that an API or limit error cut short. Failures in
-// a row are one episode, which the next turn to succeed ends.
+// a row are one episode, which the next turn to succeed ends. But once a person
+// has been called back, a long turn that fails again is worth another alert.
 type turnFailedRule struct{}
 
 func (*turnFailedRule) NewAnalyst() Analyst { return &turnFailed{} }
 
-type turnFailed struct{ Failed repeat }
+// watchedFor is how long a person is taken to watch a turn that they have started.
+const watchedFor = Duration(20 * time.Second)
+
+type turnFailed struct {
+	Failed repeat
+	High   bool
+}
 
 func (a *turnFailed) Observe(w *Watch, span adapter.Span) {
 	switch turn := span.Turn; {
 	case turn == nil:
 	case turn.Outcome == adapter.OutcomeOK:
 		w.Resolve(a.Failed.Episode)
-		a.Failed = repeat{}
+		*a = turnFailed{}
 	case turn.Outcome == adapter.OutcomeFailed:
+		severity := Low
+		if span.End >= watchedFor.after(span.Start) {
+			if severity = High; a.High && !slices.Contains(a.Failed.Spans, span.ID()) {
+				w.Resolve(a.Failed.Episode)
+				a.Failed = repeat{}
+			}
+			a.High = true
+		}
 		a.Failed.add(span)
 		claim := "The turn ended with an error"
 		if a.Failed.Count > 1 {
@@ -35,9 +55,9 @@ func (a *turnFailed) Observe(w *Watch, span adapter.Span) {
 			claim += " (" + turn.ErrorKind + ")"
 		}
 		w.Raise(a.Failed.Episode, Finding{
-			Severity: Medium,
+			Severity: severity,
 			Title:    "The turn failed",
-			Claim:    claim + ": " + cmp.Or(clip(turn.Error, 300), "no reason recorded"),
+			Claim:    claim + ": " + cmp.Or(text.Clip(turn.Error, 300), "no reason recorded"),
 			Action:   remedy(turn.ErrorKind),
 			SpanIDs:  a.Failed.Spans,
 		})
@@ -46,7 +66,7 @@ func (a *turnFailed) Observe(w *Watch, span adapter.Span) {
 
 func remedy(errorKind string) string {
 	switch errorKind {
-	case "usage_limit_exceeded", "rate_limit_exceeded":
+	case adapter.ErrorKindQuota, "rate_limit_exceeded":
 		return "Wait for the limit to reset or switch model, then send the prompt again."
 	case "context_window_exceeded":
 		return "Run /compact or start a new session, then send the prompt again."

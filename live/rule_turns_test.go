@@ -10,7 +10,9 @@ import (
 
 func TestCompletionClaim(t *testing.T) {
 	const claim = "I looked at the cart. The rounding bug is fixed."
-	edited := func() *tape { return running().do(patch(ok)) }
+	checked := func() *tape { return running().do(pass("make test")).done().begin() }
+	edited := func() *tape { return checked().do(patch(ok)) }
+	notes := with(patch(ok), func(c *adapter.Call) { c.Files = []string{"docs/NOTES.md"} })
 	inherited := edited()
 	inherited.add(adapter.Span{Type: adapter.TypeCompaction, Text: claim, Inherited: adapter.FromCompaction})
 	inherited.add(adapter.Span{Type: adapter.TypeReply, Text: claim, Inherited: adapter.FromPrefix})
@@ -21,8 +23,13 @@ func TestCompletionClaim(t *testing.T) {
 		{"a passed check", edited().do(pass("cd api && pytest -q")).say(claim).done(), "", ""},
 		{"a check in a script", running().exec("x", ok, patch(ok), pass("npm test")).say(claim).done(), "", ""},
 		{"a check with no recorded outcome", edited().exec(`tools.exec_command({cmd:'make test'})`, unknown).say(claim).done(), "", ""},
-		{"no edit", running().do(pass("ls")).say(claim).done(), "", ""},
-		{"a failed edit", running().do(patch(failed)).say(claim).done(), "", ""},
+		{"no check was ever run", running().do(patch(ok)).say(claim).done(), "", ""},
+		{"a check hours ago", checked().wait(3 * time.Hour).do(patch(ok)).say(claim).done(), "low firing", ""},
+		{"a quiet session resolves", edited().say(claim).done().wait(30 * time.Minute), "low resolved", ""},
+		{"only prose was edited", checked().do(notes).say(claim).done(), "", ""},
+		{"headings and tables", edited().say("## Completed\n**Done**\n| File | Fixed |\n|---|---|").done(), "", ""},
+		{"no edit", checked().do(pass("ls")).say(claim).done(), "", ""},
+		{"a failed edit", checked().do(patch(failed)).say(claim).done(), "", ""},
 		{"an earlier turn's edit", edited().say("See the diff.").done().begin().say(claim).done(), "", ""},
 		{"no claim", edited().say("This is not fixed yet. Should I go on?").done(), "", ""},
 		{"an honest claim", edited().say("Fixed. I couldn't run the tests here.").done(), "", ""},
@@ -32,16 +39,19 @@ func TestCompletionClaim(t *testing.T) {
 		{"an interrupted turn", edited().say(claim).end(adapter.OutcomeAborted, ""), "", ""},
 		{"inherited text", inherited.done(), "", ""},
 		{"a later check resolves", edited().say(claim).done().begin().do(pass("go test")), "low resolved", ""},
-		{"a release without turn records", newTape("old", epoch).do(patch(ok)).say(claim), "low firing", ""},
+		{"a release without turn records", newTape("old", epoch).do(pass("make"), patch(ok)).say(claim), "low firing", ""},
 	})
 }
 
 func TestTurnFailed(t *testing.T) {
 	limited := func() *tape { return running().end(failed, "usage_limit_exceeded") }
 	checkRule(t, "turn-failed", []ruleCase{
-		{"a limit error", limited(), "medium firing", "(usage_limit_exceeded): You have hit your limit."},
-		{"two in a row are one episode", limited().begin().end(failed, "other"), "medium firing", "2 turns in a row"},
-		{"a good turn resolves", limited().begin().done(), "medium resolved", ""},
+		{"a limit error", limited(), "low firing", "(usage_limit_exceeded): You have hit your limit."},
+		{"two in a row are one episode", limited().begin().end(failed, "other"), "low firing", "2 turns in a row"},
+		{"a turn of 20 seconds", running().wait(20*time.Second).end(failed, ""), "high firing", ""},
+		{"a long one after a short one", limited().begin().wait(time.Minute).end(failed, ""), "high firing", "2 turns in a row"},
+		{"two long ones", running().wait(time.Minute).end(failed, "").begin().wait(time.Minute).end(failed, ""), "high resolved, high firing", ""},
+		{"a good turn resolves", limited().begin().done(), "low resolved", ""},
 		{"an interrupt", running().end(adapter.OutcomeAborted, ""), "", ""},
 		{"an unrecorded end", running().end(unknown, ""), "", ""},
 		{"failed calls only", running().do(fail("make")).done(), "", ""},
@@ -52,6 +62,7 @@ func TestRateLimitNear(t *testing.T) {
 	reset := epoch.Add(20 * time.Minute)
 	checkRule(t, "rate-limit-near", []ruleCase{
 		{"past 90%", running().limit(300, 93, reset), "medium firing", "93% of the codex limit is used, in a window of 5 hours. It resets at 09:20 UTC"},
+		{"the time left", running().limit(300, 80, reset).done().wait(5*time.Minute).begin().limit(300, 90, reset), "medium firing", "in 15 minutes. At the recent pace it will be full in about 5 minutes."},
 		{"89%", running().limit(300, 89.9, reset), "", ""},
 		{"once a window", running().limit(300, 91, reset).done().begin().limit(300, 97, reset.Add(2*time.Second)), "medium firing", "97%"},
 		{"two windows", running().limit(300, 91, reset).limit(10080, 95, reset.Add(time.Hour)), "medium firing, medium firing", ""},

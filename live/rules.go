@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/text"
 )
 
 // Rules is the registered rules that are switched on, with their settings.
@@ -22,7 +23,9 @@ type activeRule struct {
 	Rule
 	name  string
 	scope Scope
-	quiet Duration
+	// quietAfter is the setting. forgetAfter is how long a session may write nothing
+	// before the rule's analyst is discarded: the same, unless the rule needs longer.
+	quietAfter, forgetAfter Duration
 }
 
 // owner names the analyst of this rule that sees the spans of s.
@@ -60,18 +63,43 @@ func NewRules(config Config) (*Rules, error) {
 			return nil, fmt.Errorf("alerts.rules.%s: %w", name, err)
 		}
 		if enabled {
-			rules.active = append(rules.active, activeRule{rule, name, registered.scope, config.QuietAfter})
+			rules.active = append(rules.active, newActiveRule(rule, name, registered.scope, config.QuietAfter))
+		}
+	}
+	for _, rule := range rules.active {
+		if stalled, is := rule.Rule.(*stalledRule); is {
+			stalled.waitsAlert = rules.find(ruleWaiting) != nil
 		}
 	}
 	return rules, nil
 }
 
+func newActiveRule(rule Rule, name string, scope Scope, quiet Duration) activeRule {
+	active := activeRule{rule, name, scope, quiet, quiet}
+	if r, has := rule.(interface{ remembersFor() Duration }); has {
+		active.forgetAfter = max(quiet, r.remembersFor())
+	}
+	return active
+}
+
+// find returns the rule with a name, or nil if it is switched off.
+func (r *Rules) find(name string) *activeRule {
+	if i := slices.IndexFunc(r.active, func(rule activeRule) bool { return rule.name == name }); i >= 0 {
+		return &r.active[i]
+	}
+	return nil
+}
+
+func isOnByDefault(rule Rule) bool {
+	_, off := rule.(interface{ offByDefault() })
+	return !off
+}
+
 // configure overrides the rule's defaults with settings.
 func configure(rule Rule, settings Settings) (enabled bool, err error) {
-	if len(settings) == 0 {
-		return true, nil
+	if enabled = isOnByDefault(rule); len(settings) == 0 {
+		return enabled, nil
 	}
-	enabled = true
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		if key == "enabled" {
 			var isBool bool
@@ -89,16 +117,16 @@ func configure(rule Rule, settings Settings) (enabled bool, err error) {
 }
 
 func set(rule Rule, key string, value any) error {
-	line, err := toml.Marshal(Settings{key: value})
-	if err != nil {
+	var line bytes.Buffer
+	if err := toml.NewEncoder(&line).SetMarshalJSONNumbers(true).Encode(Settings{key: value}); err != nil {
 		return err
 	}
 	defaults, err := toml.Marshal(rule)
 	if err != nil {
 		return err
 	}
-	if toml.NewDecoder(bytes.NewReader(line)).DisallowUnknownFields().Decode(rule) != nil {
-		return fmt.Errorf("cannot set %s; the settings look like this: enabled = true %s", oneLine(string(line)), oneLine(string(defaults)))
+	if toml.NewDecoder(bytes.NewReader(line.Bytes())).DisallowUnknownFields().Decode(rule) != nil {
+		return fmt.Errorf("cannot set %s; the settings look like this: enabled = true %s", text.OneLine(line.String()), text.OneLine(string(defaults)))
 	}
 	return nil
 }
@@ -111,7 +139,7 @@ func atLeast[N int | int64 | float64 | Duration](name string, value, least N) er
 	return nil
 }
 
-func between[N int | float64](name string, value, least, most N) error {
+func between[N int | float64 | Duration](name string, value, least, most N) error {
 	if value < least || value > most {
 		return fmt.Errorf("%s is %v; make it between %v and %v", name, value, least, most)
 	}

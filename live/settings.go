@@ -1,10 +1,20 @@
 package live
 
 import (
+	"bytes"
+	"encoding/json"
 	"maps"
 
 	"github.com/pelletier/go-toml/v2"
 )
+
+// UnmarshalJSON implements [json.Unmarshaler]. Whole numbers stay whole, as a
+// setting that is a count does not take 10.0.
+func (s *Settings) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	return decoder.Decode((*map[string]any)(s))
+}
 
 // EffectiveRules returns every registered rule's table: its defaults, with what
 // c sets in their place.
@@ -13,7 +23,7 @@ func (c Config) EffectiveRules() (map[string]Settings, error) {
 	defer registry.Unlock()
 	rules := map[string]Settings{}
 	for name, registered := range registry.rules {
-		settings := Settings{"enabled": true}
+		settings := Settings{"enabled": isOnByDefault(registered.defaults())}
 		defaults, err := toml.Marshal(registered.defaults())
 		if err == nil {
 			err = toml.Unmarshal(defaults, &settings)

@@ -18,7 +18,8 @@ type state struct {
 	cursor, storedCursor cursor
 	tracks               table[track]  // by rollout id
 	watches              table[memory] // by watchKey
-	saveDue              adapter.Instant
+	mustSave             bool
+	savedAt              adapter.Instant
 }
 
 type cursor struct {
@@ -100,8 +101,6 @@ func (s *state) store(l *ledger.Ledger) error {
 	return errors.Join(err, s.tracks.store(l), s.watches.store(l))
 }
 
-func (s *state) saveBy(t adapter.Instant) { s.saveDue = min(cmp.Or(s.saveDue, t), t) }
-
 func watchKey(rule, owner string) string { return rule + "\x00" + owner }
 
 func splitWatchKey(key string) (rule, owner string) {
@@ -119,7 +118,7 @@ func (s *state) restart(feed string, now adapter.Instant) {
 		m.reset(now)
 		s.watches.set(key, m)
 	}
-	s.saveBy(now)
+	s.mustSave = true
 }
 
 // events returns what is new in batches and happened after the horizon.
@@ -148,14 +147,14 @@ func (s *state) events(batches []Batch, horizon, now adapter.Instant) []event {
 
 // expire ends the sessions that have gone quiet. That is saved only along with
 // something else, since it would happen again: an idle engine writes nothing.
-func (s *state) expire(now adapter.Instant, quiet Duration) {
+func (s *state) expire(now adapter.Instant, quiet Duration, forgetAfter func(watchKey string) Duration) {
 	for key, t := range s.tracks.rows {
 		if quiet.after(t.Last) <= now {
 			s.tracks.set(key, nil)
 		}
 	}
 	for key, m := range s.watches.rows {
-		if m.expire(now, quiet) {
+		if m.expire(now, forgetAfter(key)) {
 			s.watches.set(key, m)
 		}
 	}
@@ -175,12 +174,14 @@ func (s *state) firing() int {
 }
 
 // nextWork returns when time alone next changes something, or zero.
-func (s *state) nextWork(now adapter.Instant, quiet Duration) time.Time {
-	next := s.saveDue.Time()
-	for _, m := range s.watches.rows {
-		next = earlier(next, quiet.after(m.Last).Time())
+func (s *state) nextWork(now adapter.Instant, forgetAfter func(watchKey string) Duration) (next time.Time) {
+	for key, m := range s.watches.rows {
+		next = earlier(next, forgetAfter(key).after(m.Last).Time())
 		if m.Due > now { // otherwise its rule has been switched off
 			next = earlier(next, m.Due.Time())
+		}
+		if m.Polls {
+			next = earlier(next, now.Time().Add(writerPause))
 		}
 	}
 	return next

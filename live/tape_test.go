@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
 )
 
 // A tape records a made-up session as the converter would report it: each line
@@ -154,9 +155,15 @@ func command(text, output string, exit int64) adapter.Call {
 		Name: "exec_command", Command: text, Output: output, ExitCode: &exit,
 		InputDigest: digest(text), OutputDigest: digest(output), Outcome: adapter.OutcomeOK,
 	}
+	c.Effect, c.Examined = action.EffectOf(&c), true
 	if exit != 0 {
 		c.Outcome = adapter.OutcomeFailed
 	}
+	return c
+}
+
+func because(c adapter.Call, cause adapter.Cause) adapter.Call {
+	c.Cause, c.Examined = cause, true
 	return c
 }
 

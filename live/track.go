@@ -1,27 +1,44 @@
 package live
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/live/internal/text"
+	"github.com/codexd/codexd/live/internal/waiting"
 )
 
-// maxScripts bounds how many unfinished scripts a track remembers.
-const maxScripts = 16
+const (
+	maxScripts    = 16 // how many unfinished scripts a track remembers
+	subjectLength = 80
+)
 
 // An event is a span as analysts get it.
 type event struct {
-	at      adapter.Instant
-	span    adapter.Span
-	session *adapter.Session
+	at   adapter.Instant
+	span adapter.Span
+	*origin
 
 	// call is set for a call that the model issued; for a script it sums up
 	// what the script ran. step is set for each thing that ran, in a script or
 	// not. Neither is set for a poll or a benign error.
-	call, step *action
+	call, step *callSummary
+	// unsandboxed is true for a step that no sandbox kept from the network.
+	unsandboxed bool
+	// wait is set if the event only says that a call waits for a person, or has
+	// stopped waiting. Such an event goes to a [waitObserver] and no other analyst.
+	wait *waiting.Wait
 }
+
+// An origin is the session that events come from.
+type origin struct {
+	session *adapter.Session
+	subject string // fit for an alert
+}
+
+func originOf(s *adapter.Session) *origin { return &origin{s, text.Clip(s.Topic(), subjectLength)} }
 
 // A track turns the versions of one rollout's spans into events. How many
 // versions arrive depends on how the file was read, and the events must not:
@@ -33,94 +50,73 @@ type track struct {
 	Step     int             `json:"step"` // the greatest seen
 	Revision int             `json:"rev"`  // the greatest seen
 	Turn     *adapter.Span   `json:"turn,omitempty"`
+	Settings adapter.Turn    `json:"settings"`          // of the latest turn
 	Scripts  map[int]*script `json:"scripts,omitempty"` // by Step
-}
-
-// A moment is the beginning or the latest change of a span.
-type moment struct {
-	span      *adapter.Span
-	line      int
-	beginning bool
-}
-
-// rank orders the moments of one line. What began earlier ends first, a script
-// after its calls and a turn after all that it holds; then comes what the line
-// itself begins.
-func (m moment) rank() int {
-	rank := 2
-	switch {
-	case m.beginning && m.span.Turn != nil:
-		return 4
-	case m.beginning:
-		return 5
-	case m.span.Type == adapter.TypeNested:
-		return 1
-	case m.span.Turn != nil:
-		rank = 3
-	}
-	if m.span.Line >= m.line {
-		rank += 4
-	}
-	return rank
 }
 
 // events returns what is new in a batch of added and changed spans.
 func (t *track) events(session *adapter.Session, spans []adapter.Span) []event {
+	var moments []moment
+	for i := range spans {
+		s := &spans[i]
+		if isNew := s.Step > t.Step; adapter.IsOwn(*s) && (isNew || s.Revision > t.Revision && !s.RolledBack) {
+			moments = appendMoments(moments, s, isNew)
+		}
+	}
+	slices.SortFunc(moments, compareMoments)
 	var events []event
-	for _, m := range t.moments(spans) {
-		span := *m.span
-		if m.beginning {
-			if span.Turn != nil {
-				t.open(span)
-			}
-			if t.Turn == nil {
-				continue
-			}
-			span = *t.Turn
-			span.End = m.span.Start
-		}
-		e := event{at: max(span.Start, span.End), span: span, session: session}
-		if span.Call != nil {
-			e.call, e.step = t.actions(span)
-		}
-		switch {
-		case span.Turn == nil:
-		case span.Turn.Outcome == adapter.OutcomeRunning:
-			t.open(span)
-		case t.Turn != nil && t.Turn.Step == span.Step:
-			t.Turn = nil
-		}
-		events = append(events, e)
+	from := originOf(session)
+	for _, m := range moments {
+		events = t.appendEvents(events, from, m)
 	}
 	t.pass(spans)
 	return events
 }
 
-// open remembers a turn as it was when it began.
-func (t *track) open(turn adapter.Span) {
-	turn.Turn = &adapter.Turn{Outcome: adapter.OutcomeRunning, RootTurnID: turn.Turn.RootTurnID}
-	t.Turn = &turn
-}
-
-func (t *track) moments(spans []adapter.Span) []moment {
-	var moments []moment
-	for i := range spans {
-		s := &spans[i]
-		isNew := s.Step > t.Step
-		if !adapter.IsOwn(*s) || !isNew && (s.Revision <= t.Revision || s.RolledBack) {
-			continue
-		}
-		if isNew && (s.Type == adapter.TypeTool || s.Turn != nil && s.Turn.Outcome != adapter.OutcomeUnknown) {
-			moments = append(moments, moment{s, min(s.Line, s.Revision), true})
-		}
-		if s.Type == adapter.TypeTool && !s.Call.Open || s.Type != adapter.TypeTool && isNew || s.Turn != nil {
-			moments = append(moments, moment{s, s.Revision, false})
+// appendEvents adds the events of one moment.
+func (t *track) appendEvents(events []event, from *origin, m moment) []event {
+	span := m.span
+	if m.kind == turnSettings {
+		t.Settings = adapter.Turn{ApprovalPolicy: span.Turn.ApprovalPolicy, Reviewer: span.Turn.Reviewer, Sandbox: span.Turn.Sandbox}
+		return events
+	}
+	e := event{at: max(span.Start, span.End), span: *span, origin: from}
+	if m.kind == spanBegan {
+		e.at = span.Start
+	}
+	if span.Type == adapter.TypeTool {
+		if wait := waiting.Of(span, &t.Settings); wait != nil {
+			events = append(events, event{at: e.at, span: *span, origin: from, wait: wait})
 		}
 	}
-	slices.SortFunc(moments, func(a, b moment) int {
-		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.span.Step, b.span.Step))
-	})
-	return moments
+	switch {
+	case m.kind == callAnswered:
+		return events
+	case m.kind == spanBegan:
+		if t.begin(span); t.Turn == nil {
+			return events
+		}
+		e.span = *t.Turn
+		e.span.End = span.Start
+	case span.Call != nil:
+		t.summarize(&e)
+	case span.Turn == nil:
+	case span.Turn.Outcome == adapter.OutcomeRunning:
+		t.begin(span)
+	case t.Turn != nil && t.Turn.Step == span.Step:
+		t.Turn = nil
+	}
+	return append(events, e)
+}
+
+// begin remembers a turn as it was when it began, or that a script is escalated.
+func (t *track) begin(span *adapter.Span) {
+	if span.Turn != nil {
+		t.Turn = new(*span)
+		t.Turn.Turn = &adapter.Turn{Outcome: adapter.OutcomeRunning, RootTurnID: span.Turn.RootTurnID}
+	} else if _, escalated := action.Escalation(span.Call); escalated && span.Call.Script {
+		t.script(span.Step).Escalated = true
+	}
 }
 
 // pass moves the track past spans.
@@ -130,22 +126,22 @@ func (t *track) pass(spans []adapter.Span) {
 	}
 }
 
-// actions returns the call and the step of an event.
-func (t *track) actions(span adapter.Span) (call, step *action) {
+// summarize fills in what the rules compare of a finished call.
+func (t *track) summarize(e *event) {
+	span := &e.span
+	_, escalated := action.Escalation(span.Call)
 	switch {
-	case span.Type == adapter.TypeNested && span.Call.InputDigest == 0 && span.Call.Input+span.Call.Command == "" && len(span.Call.Files) == 0:
-		return nil, nil // only its result is recorded, so its script stands for it
 	case span.Type == adapter.TypeNested:
-		step = actionOf(span.Call)
-		t.script(span.Parent).add(span.Call, step)
-		return nil, step
+		s := t.script(span.Parent)
+		e.step, escalated = s.add(span.Call), escalated || s.Escalated
 	case span.Call.Script:
-		call, step = t.script(span.Step).finish(span.Call)
+		e.call, e.step = t.script(span.Step).finish(span.Call)
 		delete(t.Scripts, span.Step)
-		return call, step
+	default:
+		e.call = summarize(span.Call)
+		e.step = e.call
 	}
-	call = actionOf(span.Call)
-	return call, call
+	e.unsandboxed = escalated || t.Settings.Sandbox == "danger-full-access"
 }
 
 func (t *track) script(step int) *script {

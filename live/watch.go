@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/text"
 )
 
 // Bounds on what one watch holds.
@@ -35,7 +36,7 @@ type Watch struct {
 // Session returns the session of the span being observed. Only what names and
 // places it is dependable: its counts may include spans yet to be observed.
 func (w *Watch) Session() adapter.Session {
-	if w.event.session == nil {
+	if w.event.origin == nil {
 		return adapter.Session{}
 	}
 	return *w.event.session
@@ -66,7 +67,7 @@ func (w *Watch) Raise(name string, f Finding) {
 	}
 	e.RaisedAt = w.now
 	if a := &e.Alert; f.Severity.AtLeast(a.Severity) {
-		a.Severity, a.Title, a.Claim, a.Action = f.Severity, clip(f.Title, 100), clip(f.Claim, 600), clip(f.Action, 300)
+		a.Severity, a.Title, a.Claim, a.Action = f.Severity, text.Clip(f.Title, 100), text.Clip(f.Claim, 600), text.Clip(f.Action, 300)
 		a.SpanIDs = append([]string{}, newest(f.SpanIDs, maxSpanIDs)...)
 		e.changed = true
 	}
@@ -100,7 +101,7 @@ func (w *Watch) begin(name, session string) episode {
 	m := w.memory.Members[session]
 	return episode{Timed: w.waking, Alert: Alert{
 		ID: w.alertID(name), Rule: w.rule.name, State: Firing, FiredAt: w.now.OrNil(),
-		SessionID: session, RootID: m.Root, Agent: m.Agent, Home: m.Home, Cwd: m.Cwd,
+		SessionID: session, RootID: m.Root, Agent: m.Agent, Home: m.Home, Cwd: m.Cwd, Subject: m.Subject,
 	}}
 }
 
@@ -129,25 +130,38 @@ func (w *Watch) suspend() (memory, error) {
 
 // observe brings the clock to the event, and hands it to the analyst.
 func (w *Watch) observe(e event) {
-	w.wake(min(e.at-1, w.rule.quiet.after(w.memory.Last)))
-	if w.memory.expire(e.at, w.rule.quiet) || w.analyst == nil {
+	w.wake(min(e.at-1, w.rule.forgetAfter.after(w.memory.Last)))
+	if w.memory.expire(e.at, w.rule.forgetAfter) || w.analyst == nil {
 		w.analyst = w.rule.NewAnalyst()
 	}
 	w.event, w.now = e, cmp.Or(e.at, w.now)
-	w.memory.admit(e.session, w.now)
-	w.analyst.Observe(w, e.span)
+	w.memory.admit(e.origin, w.now)
+	if e.wait == nil {
+		w.analyst.Observe(w, e.span)
+	} else if observer, is := w.analyst.(waitObserver); is {
+		observer.observeWait(w, e.span, *e.wait)
+	}
+	if turn := e.span.Turn; turn != nil && hasEnded(turn) {
+		w.memory.turnEnded(e.span.Session)
+	}
 	w.tick()
 }
 
-// advance brings the clock to now, when nothing more has been written. If the
-// session has gone quiet by then, it may as well have crashed, so what a Ticker
-// would have said in between is left unsaid.
-func (w *Watch) advance(now adapter.Instant) {
-	if w.memory.expire(now, w.rule.quiet) {
-		w.analyst = nil
-		return
+// advance brings the clock to the present, when nothing more has been written.
+// If the session has gone quiet by then, it may as well have crashed, so what a
+// Ticker would have said in between is left unsaid. A rule that remembers for
+// longer is about such silences, and has its say.
+func (w *Watch) advance(now adapter.Instant, writer writerFunc) {
+	end := w.rule.forgetAfter.after(w.memory.Last)
+	if now < end || w.rule.forgetAfter > w.rule.quietAfter {
+		w.wake(min(now, end))
 	}
-	w.wake(now)
+	if w.memory.expire(now, w.rule.forgetAfter) {
+		w.analyst = nil
+	} else if checker, is := w.analyst.(writerChecker); is && w.memory.Last != 0 {
+		w.event, w.now, w.waking = event{}, max(w.now, now), true
+		w.memory.Polls, w.waking = checker.checkWriters(w, writer), false
+	}
 }
 
 func (w *Watch) wake(until adapter.Instant) {
@@ -173,7 +187,7 @@ func rootOf(s *adapter.Session) string {
 	if !s.Child {
 		return s.ID
 	}
-	return cmp.Or(string(s.RootID), string(s.ParentID), s.ID)
+	return adapter.RootOf(s, nil)
 }
 
 // newest returns the last n of items.

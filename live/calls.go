@@ -1,0 +1,124 @@
+package live
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/live/internal/text"
+)
+
+// A callSummary is a finished call, reduced to what the built-in rules compare.
+type callSummary struct {
+	Input     uint32          `json:"in"`
+	Output    uint32          `json:"out"` // zero if unknown
+	Outcome   adapter.Outcome `json:"outcome"`
+	Label     string          `json:"label"`
+	Effect    adapter.Effect  `json:"does,omitempty"`
+	EditsCode bool            `json:"code,omitempty"`
+
+	// Of a failure:
+	Reason string        `json:"reason,omitempty"`
+	Cause  adapter.Cause `json:"cause,omitempty"`
+	Missed bool          `json:"missed,omitempty"` // it looked for something that is not there, or misspelled the search
+}
+
+// summarize returns nil for a call that the rules disregard.
+func summarize(c *adapter.Call) *callSummary {
+	if c.Poll || c.Benign {
+		return nil
+	}
+	s := &callSummary{Input: c.InputDigest, Output: c.OutputDigest, Outcome: c.Outcome, Label: action.Label(c), Effect: action.EffectOf(c)}
+	if s.Input == 0 {
+		s.Input = digest(c.Command, c.Input)
+	}
+	if c.Command == "" {
+		s.Input = digest(c.Name, s.Input)
+	}
+	if s.Effect.Has(adapter.EffectEdit) {
+		paths := action.Paths(c, "")
+		s.EditsCode = len(paths) == 0 || slices.ContainsFunc(paths, isCode)
+	}
+	if s.failed() {
+		failure := action.FailureOf(c)
+		s.Reason, s.Cause = reasonOf(c, failure), failure.Cause
+		s.Missed = s.Effect.Has(adapter.EffectLookup|adapter.EffectRead) &&
+			slices.Contains([]adapter.Cause{"", adapter.CauseMissingFile, adapter.CauseMissingCommand, adapter.CauseUsage}, s.Cause)
+	}
+	return s
+}
+
+func (s *callSummary) failed() bool { return s.Outcome.IsError() }
+
+// isCode reports whether a file could be checked by a test, a build or a linter.
+func isCode(file string) bool {
+	const proseAndData = " .md .markdown .mdx .rst .adoc .txt .org .csv .tsv .log .svg .gitignore .gitattributes license readme changelog "
+	name := strings.ToLower(path.Base(strings.ReplaceAll(file, `\`, "/")))
+	return name == "cmakelists.txt" || !strings.Contains(proseAndData, " "+cmp.Or(path.Ext(name), name)+" ")
+}
+
+// reasonOf says in a few words why a call failed.
+func reasonOf(c *adapter.Call, failure action.Failure) string {
+	line := text.Clip(failure.Line, 160)
+	switch {
+	case c.Outcome == adapter.OutcomeDeclined:
+		return action.Ending(c)
+	case c.ExitCode == nil:
+		return cmp.Or(line, "no reason recorded")
+	case line == "":
+		return action.Ending(c)
+	}
+	return action.Ending(c) + ", " + line
+}
+
+func digest(parts ...any) uint32 { return crc32.ChecksumIEEE(fmt.Appendln(nil, parts...)) }
+
+// A script sums up the calls that a code-mode script has made so far.
+type script struct {
+	action.Nested
+	Escalated bool `json:"escalated,omitempty"`
+	// Sum has the digests and effects of all the calls that the rules regard. The
+	// rest is that of the first real failure, or else of the first call.
+	Sum *callSummary `json:"sum,omitempty"`
+}
+
+// add counts a nested call, and returns it if the rules regard it.
+func (s *script) add(c *adapter.Call) *callSummary {
+	if !s.Add(c) {
+		return nil
+	}
+	step := summarize(c)
+	switch {
+	case step == nil:
+	case s.Sum == nil:
+		s.Sum = new(*step)
+	default:
+		sum := *s.Sum
+		if step.failed() && (!sum.failed() || sum.Missed && !step.Missed) {
+			*s.Sum = *step
+		}
+		s.Sum.Input, s.Sum.Output, s.Sum.Effect = digest(sum.Input, step.Input), 0, sum.Effect|step.Effect
+		if sum.Output != 0 && step.Output != 0 {
+			s.Sum.Output = digest(sum.Output, step.Output)
+		}
+	}
+	return step
+}
+
+// finish returns the call and the step of a finished script. Its nested calls
+// have been its steps, so it is one itself only where they leave something out.
+func (s *script) finish(c *adapter.Call) (call, step *callSummary) {
+	if c.Benign || !s.Covers(c) {
+		own := summarize(c)
+		return own, own
+	}
+	if s.Sum != nil {
+		s.Sum.Outcome = c.Outcome
+	}
+	return s.Sum, nil
+}

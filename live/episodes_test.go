@@ -1,0 +1,92 @@
+package live
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/codexd/codexd/live/internal/sink"
+)
+
+func TestOneEpisodeIsOneFinding(t *testing.T) {
+	for name, retry := range map[string]func(*tape){
+		"directly":   func(p *tape) { p.do(fail("go test")).wait(3 * time.Minute) },
+		"in scripts": func(p *tape) { p.exec("x", failed, fail("go test")) },
+	} {
+		p := repeated(running(), 6, retry).done().wait(time.Hour).begin().do(times(4, pass("date"))...)
+		episodes := Episodes(analyze(t, p))
+		if len(episodes) != 2 || len(episodes[0]) != 3 || episodes[0][0].Rule != "same-failing-command" || episodes[1][0].Rule != "stuck-loop" {
+			t.Errorf("%s: %+v", name, episodes)
+		}
+	}
+}
+
+func TestOneEpisodeIsSentAgainOnlyIfItGetsWorse(t *testing.T) {
+	withEngine(t, func(t *testing.T, f *fixture) {
+		f.start()
+		p := f.tape("a")
+		for range 6 {
+			f.commit(p.do(fail("go test")))
+		}
+		if len(f.alerts()) != 3 || len(f.sent) != 2 || !f.sent[1].Urgent {
+			t.Errorf("raised %+v and sent %+v", f.alerts(), f.sent)
+		}
+		scan := p.child("scan").begin().wait(time.Minute)
+		f.commit(scan.end(failed, ""))
+		f.commit(p.wait(time.Minute).end(failed, ""))
+		f.want("turn-failed", "high firing, high firing", 3)
+	})
+}
+
+func TestAdviceFitsTheTime(t *testing.T) {
+	p := flail(running())
+	if got := analyze(t, p)[0].Action; !strings.Contains(got, "Interrupt") {
+		t.Errorf("while the turn runs: %q", got)
+	}
+	for _, over := range []*tape{flail(running()).done(), p.wait(24 * time.Hour)} {
+		if got := analyze(t, over)[0].Action; got == "" || strings.Contains(got, "Interrupt") {
+			t.Errorf("afterwards: %q", got)
+		}
+	}
+}
+
+func TestAnAlertNamesItsSubject(t *testing.T) {
+	p := flail(running())
+	p.session.Subject, p.session.TellingAsk = "continue", "Mend the cart\nwith Bearer abcdefghijklmnopqrstuvwxyz012345"
+	if got := analyze(t, p)[0].Where(); !strings.Contains(got, "“Mend the cart with Bearer [REDACTED]”") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASinkThatAsksForAPauseGetsIt(t *testing.T) {
+	withEngine(t, func(t *testing.T, f *fixture) {
+		f.sinkErr = func(m sink.Message) error { return &sink.BusyError{Err: down(m), RetryAfter: time.Minute} }
+		f.start()
+		f.commit(flail(f.tape("a")))
+		f.commit(flail(f.tape("b")))
+		f.locked(func() { f.sinkErr = nil })
+		f.pass(45 * time.Second)
+		if f.tries != 1 {
+			t.Errorf("%d tries within the pause", f.tries)
+		}
+		f.pass(10 * time.Second)
+		f.want(rate, "high firing, high firing", 2)
+	})
+}
+
+func TestSettingsSurviveJSON(t *testing.T) {
+	config, err := parseConfig("[rules.high-tool-error-rate]\nmin_failures = 2\nhigh_rate = 1.0\n[rules.token-burn]\nbudget = 50000000")
+	if err != nil {
+		t.Fatal(err)
+	}
+	encoded, _ := json.Marshal(config)
+	var decoded Config
+	if err := json.Unmarshal(encoded, &decoded); err != nil {
+		t.Fatal(err)
+	}
+	rules, err := NewRules(decoded)
+	if p := running().do(varied(2, fail)...); err != nil || summary(rules.Analyze(p.now, p.transcript()), rate) != "high firing" {
+		t.Errorf("the settings were lost: %v", err)
+	}
+}

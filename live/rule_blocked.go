@@ -1,0 +1,54 @@
+package live
+
+import (
+	"github.com/codexd/codexd/adapter"
+)
+
+const ruleBlocked = "blocked"
+
+func init() { Register(ruleBlocked, PerSession, func() Rule { return &blockedRule{} }) }
+
+// blockedRule finds a failure that only a person can mend. Its episodes are
+// named by their cause, so each fires once in a session.
+type blockedRule struct{}
+
+func (*blockedRule) NewAnalyst() Analyst { return &blocked{Inputs: map[adapter.Cause]uint32{}} }
+
+type blocked struct {
+	Turn   string
+	Inputs map[adapter.Cause]uint32 // the call that each firing alert is about
+}
+
+func (a *blocked) Observe(w *Watch, span adapter.Span) {
+	step := w.event.step
+	newTurn := span.TurnID != a.Turn && (span.Turn != nil || adapter.IsAsk(span))
+	for cause, input := range a.Inputs {
+		if newTurn && a.Turn != "" || step != nil && step.Input == input && step.Outcome == adapter.OutcomeOK {
+			w.Resolve(string(cause))
+			delete(a.Inputs, cause)
+		}
+	}
+	if newTurn || a.Turn == "" {
+		a.Turn = span.TurnID
+	}
+	// What a test prints or a search finds is about the code, not about this machine.
+	if step == nil || !step.failed() || step.Effect.Has(adapter.EffectLookup|adapter.EffectRead) {
+		return
+	}
+	// The command is left out of the claim, as it may hold the password.
+	f := Finding{Severity: Medium, SpanIDs: []string{span.ID()}}
+	switch _, firing := a.Inputs[step.Cause]; {
+	case firing:
+		return
+	case step.Cause == adapter.CauseCredentials && !step.Effect.Has(adapter.EffectCheck):
+		f.Title, f.Claim = "The agent needs credentials", "A call failed for want of a login, key or password: "+step.Reason
+		f.Action = "Log in or run that command yourself, then tell the agent to go on."
+	case step.Cause == adapter.CauseNetwork && w.event.unsandboxed:
+		f.Title, f.Claim = "The agent cannot reach the network", "A call failed to connect, even outside the sandbox: "+step.Reason
+		f.Action = "Check the connection, VPN or proxy, then tell the agent to go on."
+	default:
+		return
+	}
+	a.Inputs[step.Cause] = step.Input
+	w.Raise(string(step.Cause), f)
+}

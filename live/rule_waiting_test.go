@@ -1,0 +1,159 @@
+package live
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/activity"
+)
+
+var (
+	question = adapter.Call{Name: "request_user_input", Question: "Which database?", Outcome: ok, Examined: true}
+	deploy   = escalated(pass("deploy --password hunter2"))
+)
+
+func escalated(c adapter.Call) adapter.Call {
+	c.Escalated, c.Justification = true, "May I deploy?"
+	return c
+}
+
+// under changes the open turn, as its turn_context does.
+func (p *tape) under(policy, reviewer, sandbox string) *tape {
+	p.write(func() {
+		p.change(p.turn, func(s *adapter.Span) {
+			s.Turn.ApprovalPolicy, s.Turn.Reviewer, s.Turn.Sandbox = policy, reviewer, sandbox
+		})
+	})
+	return p
+}
+
+func asking() *tape { return running().under("on-request", "user", "workspace-write") }
+
+// open starts a call, and lets time pass.
+func (p *tape) open(c adapter.Call, d time.Duration) *tape {
+	p.start(c)
+	return p.wait(d)
+}
+
+// slowly makes a call that takes some time.
+func (p *tape) slowly(c adapter.Call, d time.Duration) *tape {
+	step := p.start(c)
+	return p.wait(d).finish(step, c)
+}
+
+func (p *tape) asked(question string) *tape {
+	p.write(func() { p.change(p.turn, func(s *adapter.Span) { s.Turn.Question = question }) })
+	return p
+}
+
+func TestWaitingForYou(t *testing.T) {
+	yielded := asking()
+	step := yielded.start(deploy)
+	yielded.wait(9 * time.Second).write(func() { yielded.change(step, func(s *adapter.Span) { s.Call.AnsweredAt = yielded.at() }) })
+
+	script := escalated(adapter.Call{Name: "exec", Script: true, Examined: true, Commands: []string{"deploy"}})
+	past := asking()
+	past.add(adapter.Span{Type: adapter.TypeNested, Parent: past.start(script), Call: new(pass("deploy"))})
+
+	checkRule(t, "waiting-for-you", []ruleCase{
+		{"a question", running().under("never", "", "").open(question, time.Minute), "medium firing", "open for 60 seconds: “Which database?”"},
+		{"not yet", asking().open(question, 59*time.Second), "", ""},
+		{"answered in time", asking().slowly(question, 50*time.Second).wait(time.Hour), "", ""},
+		{"answered late", asking().slowly(question, 5*time.Minute), "medium resolved", ""},
+		{"an approval", asking().open(deploy, time.Minute), "medium firing", "“May I deploy?”"},
+		{"in a script", asking().open(script, time.Minute), "medium firing", "May I deploy?"},
+		{"a script that is past it", past.wait(5 * time.Minute), "", ""},
+		{"a patch", asking().open(patch(ok), time.Minute), "medium firing", "A patch"},
+		{"a patch that was declined", asking().slowly(patch(adapter.OutcomeDeclined), 2*time.Minute), "medium resolved", ""},
+		{"two at once are one alert", asking().open(deploy, 0).open(deploy, 5*time.Minute), "medium firing", ""},
+		{"Codex never asks", running().under("never", "user", "").open(deploy, time.Hour), "", ""},
+		{"a model reviews", running().under("on-request", "auto_review", "").open(deploy, time.Hour), "", ""},
+		{"a slow command", asking().open(pass("make"), time.Hour), "", ""},
+		{"approved, and running on", yielded.wait(5 * time.Minute), "", ""},
+		{"the turn's end resolves", asking().open(deploy, 2*time.Minute).end(adapter.OutcomeAborted, ""), "medium resolved", ""},
+		{"it outlasts a quiet session", asking().open(deploy, 23*time.Hour), "medium firing", ""},
+		{"a day resolves", asking().open(deploy, 25*time.Hour), "medium resolved", ""},
+		{"a question that does not block", asking().asked("Which port?").wait(5 * time.Minute), "", ""},
+		{"once its turn has ended", asking().asked("Which port?").done().wait(time.Minute), "medium firing", "Which port?"},
+		{"the next turn resolves", asking().asked("Which port?").done().wait(time.Hour).begin(), "medium resolved", ""},
+	})
+
+	p := asking().open(deploy, 20*time.Minute)
+	alerts := analyze(t, p)
+	if len(alerts) != 1 || strings.Contains(alerts[0].Claim, "hunter2") || !alerts[0].FiredAt.Equal(p.now.Add(-19*time.Minute)) {
+		t.Errorf("a long wait gave %+v", alerts)
+	}
+}
+
+func TestAWaitEndsWithItsWriter(t *testing.T) {
+	withEngine(t, func(t *testing.T, f *fixture) {
+		f.writer = activity.Writer{Presence: activity.Present}
+		f.start()
+		p := f.tape("a").open(deploy, 0)
+		f.commit(p)
+		f.pass(time.Minute)
+		f.crash()
+		f.start()
+		f.pass(15 * time.Minute)
+		f.want("waiting-for-you", "medium firing", 1)
+		if diff := cmp.Diff(f.engine.rules.Analyze(time.Now(), p.transcript()), f.alerts()); diff != "" {
+			t.Errorf("(-analyze +live):\n%s", diff)
+		}
+		f.locked(func() { f.writer.Presence = activity.Gone })
+		f.pass(writerPause)
+		f.want("waiting-for-you", "medium resolved", 2)
+		f.want("stalled", "low firing", 2)
+
+		f.commit(f.tape("killed-at-once").open(deploy, 0))
+		f.pass(2 * time.Minute)
+		f.want("waiting-for-you", "medium resolved", 2)
+	})
+}
+
+func TestStalledSaysHungOrGone(t *testing.T) {
+	for presence, want := range map[activity.Presence]string{activity.Present: "seems hung", activity.Gone: "is gone", activity.Unseen: "not known"} {
+		withEngine(t, func(t *testing.T, f *fixture) {
+			f.writer.Presence = presence
+			f.start()
+			f.commit(f.tape("a"))
+			f.pass(11 * time.Minute)
+			if f.want("stalled", "low firing", 1); !strings.Contains(f.sent[0].Claim, want) {
+				t.Errorf("sent %q, want %q", f.sent[0].Claim, want)
+			}
+		})
+	}
+}
+
+func TestBlocked(t *testing.T) {
+	login, offline := because(fail("git push"), adapter.CauseCredentials), because(fail("git fetch"), adapter.CauseNetwork)
+	checkRule(t, "blocked", []ruleCase{
+		{"credentials", asking().do(login), "medium firing", "login, key or password"},
+		{"a test about logins", asking().do(because(fail("go test"), adapter.CauseCredentials)), "", ""},
+		{"the sandbox's network", asking().do(offline), "", ""},
+		{"escalated", asking().do(escalated(offline)), "medium firing", "outside the sandbox"},
+		{"unsandboxed", running().under("never", "", "danger-full-access").do(offline), "medium firing", ""},
+		{"once for each cause", asking().do(login, escalated(offline), login).done().wait(time.Hour).begin().do(login), "medium resolved, medium resolved", ""},
+		{"success resolves", asking().do(login, pass("git push")), "medium resolved", ""},
+	})
+}
+
+func TestTurnFinishedIsOffUntilEnabled(t *testing.T) {
+	p := running().say("Looking.").wait(3 * time.Minute).say("The cart is mended.\nDetails follow.").done()
+	if alerts := analyze(t, p); len(alerts) != 0 {
+		t.Errorf("by default: %+v", alerts)
+	}
+	config, err := parseConfig("[rules.turn-finished]\nenabled = true")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rules, _ := NewRules(config)
+	p.begin().say("Quick.").done()
+	alerts := rules.Analyze(p.now, p.transcript())
+	if summary(alerts, "turn-finished") != "medium resolved" || !strings.HasSuffix(alerts[0].Claim, "3 minutes. The agent said “The cart is mended.”") {
+		t.Errorf("switched on: %+v", alerts)
+	}
+}
