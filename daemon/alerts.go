@@ -1,139 +1,131 @@
 package daemon
 
 import (
-	"bufio"
 	"context"
-	"errors"
-	"net"
-	"net/http"
 	"slices"
 	"time"
 
-	"github.com/goccy/go-json"
-
+	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 )
 
-const (
-	followPath     = "/v1/alerts/follow"
-	reconnectPause = 250 * time.Millisecond
-)
-
 // Alerts returns each alert as it stands, oldest first.
 func (c *Client) Alerts(ctx context.Context) ([]live.Alert, error) {
-	return alertsRoute.ask(ctx, c, struct{}{})
+	return c.FilteredAlerts(ctx, index.Filter{})
 }
 
-var alertsRoute = route[struct{}, []live.Alert]{
-	path: "/v1/alerts", needs: asItIs,
-	handle: func(c *call, _ struct{}) (alerts []live.Alert, err error) {
+// FilteredAlerts returns the alerts that fired within a filter's period, about
+// the sessions that it selects and their subagents.
+func (c *Client) FilteredAlerts(ctx context.Context, filter index.Filter) ([]live.Alert, error) {
+	return alertsRoute.ask(ctx, c, filter)
+}
+
+var alertsRoute = route[index.Filter, []live.Alert]{
+	path: "/v1/alerts", needs: noSync, polled: true,
+	handle: func(c *call, filter index.Filter) (alerts []live.Alert, err error) {
 		if !c.service.isDaemon() {
 			c.notify("no daemon is running, so no alert is raised or resolved; `codexd install` starts one")
 		}
-		err = c.service.withAlerts(func(e *live.Engine) (err error) {
+		if err = c.service.withAlerts(func(e *live.Engine) (err error) {
 			alerts, err = e.Alerts()
 			return err
-		})
-		return inScope(c.scope, alerts), err
+		}); err != nil {
+			return nil, err
+		}
+		return c.selectAlerts(alerts, &filter)
 	},
 }
 
-// inScope keeps the alerts of the homes asked about, or all if none were.
-func inScope(scope index.Scope, alerts []live.Alert) []live.Alert {
-	return slices.DeleteFunc(alerts, func(a live.Alert) bool {
-		return len(scope.Homes) > 0 && !slices.Contains(scope.Homes, string(a.Home))
+// selectAlerts returns the alerts that are within the call's homes and a filter.
+// It replaces the filter's session by its id, so that "last" keeps its meaning.
+func (c *call) selectAlerts(alerts []live.Alert, filter *index.Filter) (selected []live.Alert, err error) {
+	err = c.read(func(v *index.View) error {
+		if filter.Session != "" {
+			s, err := v.Resolve(filter.Session)
+			if err != nil {
+				return err
+			}
+			filter.Session = s.ID
+		}
+		selected = slices.DeleteFunc(slices.Clone(alerts), func(a live.Alert) bool { return !c.selectsAlert(v, *filter, a) })
+		return nil
 	})
+	return selected, err
 }
 
-// alertStream answers with one response a line: the alerts as they stand, and
-// then each change. It hangs up on a reader that falls far behind.
-type alertStream struct{}
+func (c *call) selectsAlert(v *index.View, filter index.Filter, a live.Alert) bool {
+	var fired time.Time
+	if a.FiredAt != nil {
+		fired = *a.FiredAt
+	}
+	if !filter.Covers(adapter.InstantOf(fired)) || filter.Session != "" && filter.Session != a.SessionID && filter.Session != string(a.RootID) {
+		return false
+	}
+	// The store knows a home that has moved by its new path, which the alert does not.
+	if s := v.Session(a.SessionID); s != nil {
+		root := v.Session(string(a.RootID))
+		return filter.Admits(s) || root != nil && filter.Admits(root)
+	}
+	return slices.Contains(c.scope.Homes, string(a.Home)) &&
+		filter.Admits(&index.Session{Session: adapter.Session{ID: a.SessionID, Cwd: a.Cwd}})
+}
 
-func (alertStream) register(mux *http.ServeMux, s *service) {
-	mux.HandleFunc("POST "+followPath, func(w http.ResponseWriter, r *http.Request) {
-		asked, ok := readRequest[struct{}](w, r)
-		if !ok {
-			return
-		}
-		alerts, changes, stop, err := s.alerts.Follow()
+// alertStream sends the alerts as they stand, and then each change. It hangs up
+// on a reader that falls far behind, which then asks again.
+var alertStream = stream[index.Filter, []live.Alert]{
+	path:        "/v1/alerts/follow",
+	needsDaemon: "waiting for a daemon, which alone raises alerts; `codexd start` starts one",
+	run: func(s *streamCall, filter index.Filter, send func([]live.Alert) error) error {
+		alerts, changes, stop, err := s.service.alerts.Follow()
 		if err != nil {
-			refuse(w, http.StatusUnprocessableEntity, err)
-			return
+			return err
 		}
 		defer stop()
-		c := &call{service: s, scope: asked.Scope}
-		c.noteOtherSettings()
-		for ok {
-			line := response[[]live.Alert]{Body: inScope(asked.Scope, alerts), Notices: c.notices}
-			if json.NewEncoder(w).Encode(line) != nil || http.NewResponseController(w).Flush() != nil {
-				return
+		for first := true; ; first = false {
+			var selected []live.Alert
+			err := s.use(noSync, func(c *call) (err error) {
+				selected, err = c.selectAlerts(alerts, &filter)
+				return err
+			})
+			if err == nil && (first || len(selected) > 0) {
+				err = send(selected)
 			}
-			alerts, c.notices = make([]live.Alert, 1), nil
+			if err != nil {
+				return err
+			}
 			select {
-			case <-r.Context().Done():
-				return
-			case alerts[0], ok = <-changes:
+			case <-s.ctx.Done():
+				return s.ctx.Err()
+			case change, open := <-changes:
+				if alerts = []live.Alert{change}; !open {
+					return errHungUp
+				}
 			}
 		}
-	})
+	},
 }
 
 // FollowAlerts calls show with the alerts as they stand, and then with those
 // that fire, rise in severity or resolve, until ctx ends or show fails. It waits
 // for a daemon, and carries on across a restart without missing an alert.
 func (c *Client) FollowAlerts(ctx context.Context, show func([]live.Alert) error) error {
+	return c.FollowFilteredAlerts(ctx, index.Filter{}, show)
+}
+
+// FollowFilteredAlerts is [Client.FollowAlerts] for the alerts that
+// [Client.FilteredAlerts] selects.
+func (c *Client) FollowFilteredAlerts(ctx context.Context, filter index.Filter, show func([]live.Alert) error) error {
 	type version struct {
 		live.Severity
 		live.State
 	}
 	shown := map[string]version{}
-	showNew := func(alerts []live.Alert) error {
+	return alertStream.follow(ctx, c, filter, func(alerts []live.Alert) error {
 		return show(slices.DeleteFunc(alerts, func(a live.Alert) bool {
 			before := shown[a.ID]
 			shown[a.ID] = version{a.Severity, a.State}
 			return before == shown[a.ID]
 		}))
-	}
-	for told := false; ; {
-		if conn, err := c.dial(); err == nil {
-			if err := c.readAlerts(ctx, conn, showNew); !errors.Is(err, errHungUp) {
-				return err
-			}
-			told = false
-		} else if !told {
-			told = true
-			c.notify("waiting for a daemon, which alone raises alerts; `codexd start` starts one")
-		}
-		if !sleep(ctx, reconnectPause) {
-			return ctx.Err()
-		}
-	}
-}
-
-func (c *Client) readAlerts(ctx context.Context, conn net.Conn, show func([]live.Alert) error) error {
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	reply, err := c.post(ctx, conn, followPath, request[struct{}]{Scope: c.scope()})
-	if err != nil {
-		return err
-	}
-	defer reply.Body.Close()
-	defer conn.Close() // first, or closing the body would wait for the stream's end
-	for lines := bufio.NewReader(reply.Body); ; {
-		var answer response[[]live.Alert]
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			return hungUp(ctx, err)
-		}
-		if err := json.Unmarshal(line, &answer); err != nil {
-			return err
-		}
-		if c.notify(answer.Notices...); answer.Error != "" {
-			return errors.New(answer.Error)
-		}
-		if err := show(answer.Body); err != nil {
-			return err
-		}
-	}
+	})
 }

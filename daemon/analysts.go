@@ -7,6 +7,7 @@ import (
 
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
+	"github.com/codexd/codexd/live/activity"
 )
 
 // feedPage is about how many spans the analysts get at a time.
@@ -53,6 +54,17 @@ func (f feed) Read(after uint64, since time.Time) (batches []live.Batch, next ui
 		f.failed(err)
 	}
 	return batches, next, err
+}
+
+func (f feed) Writer(id string) (writer activity.Writer) {
+	// A failure leaves the writer unseen, and the next Read reports it.
+	_ = f.store.Read(index.Scope{Homes: f.config.Homes}, func(v *index.View) error {
+		if s := v.Session(id); s != nil {
+			writer = currentWriter(s)
+		}
+		return nil
+	})
+	return writer
 }
 
 // withAlerts calls fn with the daemon's alerts, or else opens them for it.

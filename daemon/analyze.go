@@ -4,17 +4,26 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
+	"runtime/debug"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
+	"github.com/codexd/codexd/live/activity"
 )
 
 // Analyze returns what the rules find in a session, by the client's settings.
 // It stores and sends nothing.
 func (c *Client) Analyze(ctx context.Context, reference string) ([]live.Alert, error) {
+	rules, err := live.NewRules(c.Config.Alerts)
+	if err != nil {
+		return nil, err
+	}
+	if rules.BuiltIn() {
+		return analyzeRoute.ask(ctx, c, analyzeRequest{reference, c.Config.Alerts.QuietAfter, c.Config.Alerts.Rules})
+	}
+	// This program has rules of its own, which the daemon may lack.
 	transcript, err := c.Transcript(ctx, reference)
 	if err != nil {
 		return nil, err
@@ -22,13 +31,60 @@ func (c *Client) Analyze(ctx context.Context, reference string) ([]live.Alert, e
 	return c.Analyzer().Analyze(ctx, transcript)
 }
 
+// An analyzeRequest carries the client's settings, which may be newer than the daemon's.
+type analyzeRequest struct {
+	Session    string                   `json:"session"`
+	QuietAfter live.Duration            `json:"quiet_after"`
+	Rules      map[string]live.Settings `json:"rules,omitempty"`
+}
+
+var analyzeRoute = route[analyzeRequest, []live.Alert]{
+	path: "/v1/analyze", needs: stored,
+	handle: func(c *call, request analyzeRequest) (alerts []live.Alert, err error) {
+		rules, err := live.NewRules(live.Config{QuietAfter: cmp.Or(request.QuietAfter, c.config.Alerts.QuietAfter), Rules: request.Rules})
+		if err != nil {
+			return nil, badRequest(err)
+		}
+		err = c.read(func(v *index.View) error {
+			s, err := v.Resolve(request.Session)
+			if err == nil {
+				alerts = findAlerts(v, rules, s, v.Subagents(startOf(&s.Session))(s.ID))
+			}
+			return err
+		})
+		return alerts, err
+	},
+}
+
+// findAlerts runs the rules over a stored session, with few spans in memory at a time.
+func findAlerts(v *index.View, rules *live.Rules, s *index.Session, subagents []*index.Session) []live.Alert {
+	streamOf := func(s *index.Session) live.Stream {
+		return live.Stream{Session: &s.Session, Writer: func() activity.Writer { return currentWriter(s) }, Spans: func(yield func(adapter.Span) bool) {
+			// A subagent is read in a goroutine of its own, where damage must be a panic too.
+			defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+			if spans, err := v.Spans(s, index.Range{OwnFiles: true}); err == nil { // only a narrower range can fail
+				spans(yield)
+			}
+		}}
+	}
+	var streams []live.Stream
+	for _, subagent := range subagents {
+		streams = append(streams, streamOf(subagent))
+	}
+	return rules.AnalyzeStreams(time.Now(), streamOf(s), streams...)
+}
+
+func startOf(s *adapter.Session) adapter.Instant {
+	return adapter.InstantOf(*cmp.Or(s.StartedAt, &time.Time{}))
+}
+
 // An Analyzer runs the rules over transcripts that its client has just fetched.
 // It fetches their subagents itself, and lists sessions as seldom as it can.
 type Analyzer struct {
-	client Client
-	rules  *live.Rules
-	since  adapter.Instant
-	later  []adapter.Session // those active from since on
+	client   Client
+	rules    *live.Rules
+	since    adapter.Instant
+	children map[string][]string // by parent, of the sessions active from since on
 }
 
 // Analyzer returns an analyzer with the client's settings.
@@ -45,14 +101,18 @@ func (a *Analyzer) Analyze(ctx context.Context, t adapter.Transcript) (_ []live.
 			return nil, err
 		}
 	}
-	if start := adapter.InstantOf(*cmp.Or(t.Session.StartedAt, &time.Time{})); start < a.since {
-		if a.later, err = a.client.Sessions(ctx, index.Listing{Filter: index.Filter{Since: start}, All: true}); err != nil {
+	if start := startOf(&t.Session); start < a.since {
+		later, err := a.client.Sessions(ctx, index.Listing{Filter: index.Filter{Since: start}, All: true})
+		if err != nil {
 			return nil, err
 		}
-		a.since = start
+		a.since, a.children = start, map[string][]string{}
+		for _, s := range later {
+			a.children[s.StartedBy()] = append(a.children[s.StartedBy()], s.ID)
+		}
 	}
 	var subagents []adapter.Transcript
-	for subagent, err := range a.client.Transcripts(ctx, descendants(t.Session.ID, a.later)) {
+	for subagent, err := range a.client.Transcripts(ctx, a.subagentsOf(t.Session.ID)) {
 		if err != nil {
 			return nil, err
 		}
@@ -61,15 +121,13 @@ func (a *Analyzer) Analyze(ctx context.Context, t adapter.Transcript) (_ []live.
 	return a.rules.Analyze(time.Now(), t, subagents...), nil
 }
 
-// descendants returns the ids of the sessions that root started, at any remove.
-func descendants(root string, sessions []adapter.Session) []string {
-	ids := []string{root}
-	for i := 0; i < len(ids); i++ {
-		for _, s := range sessions {
-			if s.Child && string(s.ParentID) == ids[i] && !slices.Contains(ids, s.ID) {
-				ids = append(ids, s.ID)
-			}
+// subagentsOf returns the ids of the sessions that root started, at any remove.
+func (a *Analyzer) subagentsOf(root string) (ids []string) {
+	adapter.Descend(root, func(id, parent string) []string {
+		if parent != "" {
+			ids = append(ids, id)
 		}
-	}
-	return ids[1:]
+		return a.children[id]
+	})
+	return ids
 }

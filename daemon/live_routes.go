@@ -2,5 +2,5 @@ package daemon
 
 // liveRoutes lists the routes about running agents.
 func liveRoutes() []endpoint {
-	return []endpoint{alertsRoute, alertStream{}}
+	return []endpoint{activityRoute, activityStream, alertsRoute, alertStream, analyzeRoute}
 }

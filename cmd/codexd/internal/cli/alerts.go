@@ -19,6 +19,7 @@ import (
 func alertsCommand(a *app) *cobra.Command {
 	var follow, firing bool
 	var limit int
+	var filters *filterFlags
 	cmd := &cobra.Command{
 		Use:     "alerts",
 		GroupID: groupReview,
@@ -26,7 +27,8 @@ func alertsCommand(a *app) *cobra.Command {
 		Long:    "List each alert once, as it stands, oldest first. For a session that the daemon did not watch, use `codexd analyze`.",
 		Args:    cobra.NoArgs,
 		RunE: a.withClient(func(cmd *cobra.Command, client *daemon.Client, _ []string) error {
-			if err := checkLimit(limit); err != nil {
+			filter, err := filters.filter()
+			if err = cmp.Or(err, checkLimit(limit)); err != nil {
 				return err
 			}
 			listed := false
@@ -34,18 +36,18 @@ func alertsCommand(a *app) *cobra.Command {
 				if !listed {
 					listed, alerts = true, selectAlerts(alerts, firing, limit)
 					if len(alerts) == 0 && !follow {
-						a.notices.Say("no alerts; `codexd analyze SESSION` runs the same rules over a past session")
+						a.notices.Say(withPeriod("no alerts", filter) + "; `codexd analyze SESSION` runs the same rules over a past session")
 					}
 				}
 				return errors.Join(a.printAlerts(alerts), a.out.Flush())
 			}
 			if follow {
-				if err := client.FollowAlerts(cmd.Context(), show); cmd.Context().Err() == nil {
+				if err := client.FollowFilteredAlerts(cmd.Context(), filter, show); cmd.Context().Err() == nil {
 					return err
 				}
 				return nil // an interrupt is the way to end it
 			}
-			alerts, err := client.Alerts(cmd.Context())
+			alerts, err := client.FilteredAlerts(cmd.Context(), filter)
 			if err != nil {
 				return err
 			}
@@ -55,6 +57,7 @@ func alertsCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "then print each alert that fires, rises in severity or resolves")
 	cmd.Flags().BoolVar(&firing, "firing", false, "list only the alerts that have not resolved")
 	cmd.Flags().IntVar(&limit, "limit", 0, "list only the newest `N`; 0 for all")
+	filters = addFilters(cmd)
 	cmd.AddCommand(alertsTestCommand(a))
 	return cmd
 }
@@ -113,7 +116,13 @@ func analyzeCommand(a *app) *cobra.Command {
 			if err == nil && len(alerts) == 0 {
 				a.notices.Say("the rules find nothing wrong in this session")
 			}
-			return errors.Join(err, a.printAlerts(alerts))
+			if a.json {
+				return errors.Join(err, printJSON(a.out, alerts))
+			}
+			for _, episode := range live.Episodes(alerts) {
+				printEpisode(a.out, episode)
+			}
+			return err
 		}),
 	}
 }
@@ -124,23 +133,31 @@ func (a *app) printAlerts(alerts []live.Alert) error {
 	if a.json {
 		return printJSON(a.out, alerts)
 	}
-	const margin = "        " // as wide as a severity and a gap
-	out := a.out
 	for _, alert := range alerts {
-		state := out.Styled(term.Bold, "firing")
-		if alert.State == live.Resolved {
-			state = out.Styled(term.Green, "resolved")
-		}
-		alert.Cwd = adapter.Optional(term.Path(string(alert.Cwd)))
-		out.Paragraph(term.Pad(out.Styled(severityStyles[alert.Severity], string(alert.Severity)), len(margin)), out.Styled(term.Bold, alert.Title)+"  "+state)
-		out.Paragraph(margin, term.Line(alert.Claim))
-		if alert.State == live.Firing {
-			out.Paragraph(margin+"→ ", term.Line(alert.Action))
-		}
-		out.Paragraph(margin, out.Styled(term.Dim, alertTimes(alert)+" · "+alert.Where()+" · "+alert.Rule))
-		out.Printf("\n")
+		printEpisode(a.out, []live.Alert{alert})
 	}
 	return nil
+}
+
+// printEpisode prints the first alert of an episode, and names the rules of all.
+func printEpisode(out *term.Printer, episode []live.Alert) {
+	const margin = "        " // as wide as a severity and a gap
+	alert, rules := episode[0], make([]string, len(episode))
+	for i := range episode {
+		rules[i] = episode[i].Rule
+	}
+	state := out.Styled(term.Bold, "firing")
+	if alert.State == live.Resolved {
+		state = out.Styled(term.Green, "resolved")
+	}
+	alert.Cwd = adapter.Optional(term.Path(string(alert.Cwd)))
+	out.Paragraph(term.Pad(out.Styled(severityStyles[alert.Severity], string(alert.Severity)), len(margin)), out.Styled(term.Bold, alert.Title)+"  "+state)
+	out.Paragraph(margin, term.Line(alert.Claim))
+	if alert.State == live.Firing {
+		out.Paragraph(margin+"→ ", term.Line(alert.Action))
+	}
+	out.Paragraph(margin, out.Styled(term.Dim, alertTimes(alert)+" · "+alert.Where()+" · "+strings.Join(slices.Compact(rules), ", ")))
+	out.Printf("\n")
 }
 
 // alertTimes gives times of day, which stay true in a stream that is left open.

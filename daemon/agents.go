@@ -1,0 +1,129 @@
+package daemon
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/live/activity"
+)
+
+// An agentFinder gathers, from one view, what [activity.Of] needs.
+type agentFinder struct {
+	view     *index.View
+	locks    map[string]activity.Locks // by home
+	turns    *lastTurnCache
+	children map[string][]string // the active subagents of each session
+}
+
+func newAgentFinder(v *index.View, homes []string, turns *lastTurnCache) *agentFinder {
+	f := &agentFinder{view: v, locks: map[string]activity.Locks{}, turns: turns, children: map[string][]string{}}
+	for _, home := range homes {
+		f.locks[home] = activity.ReadLocks(home)
+	}
+	return f
+}
+
+// active returns the sessions that have written since a time or that Codex has
+// loaded, subagents included. One may come twice.
+func (f *agentFinder) active(since adapter.Instant) []*index.Session {
+	sessions := f.view.ActiveSince(since)
+	for _, locks := range f.locks {
+		for _, id := range locks.Loaded() {
+			if s := f.view.Session(id); s != nil {
+				sessions = append(sessions, s)
+			}
+		}
+	}
+	for _, s := range sessions {
+		f.children[s.StartedBy()] = append(f.children[s.StartedBy()], s.ID)
+	}
+	return sessions
+}
+
+// row returns the state of a session. Its subagents are those that its files
+// name and those that [agentFinder.active] found, so no other row is read.
+func (f *agentFinder) row(now time.Time, s *index.Session) activity.Row {
+	root := f.agent(s)
+	var subagents []activity.Agent
+	adapter.Descend(s.ID, func(id, parent string) (children []string) {
+		member := f.view.Session(id)
+		if member == nil {
+			return nil
+		}
+		if parent != "" && (slices.Contains(f.children[parent], id) || !member.LastActive().Before(root.Turn.Start())) {
+			subagents = append(subagents, f.agent(member))
+		}
+		for _, part := range member.Thread {
+			children = append(children, part.Children...)
+		}
+		return append(children, f.children[id]...)
+	})
+	return activity.Of(now, root, subagents...)
+}
+
+func (f *agentFinder) agent(s *index.Session) activity.Agent {
+	return activity.Agent{Session: &s.Session, Turn: f.turns.get(f.view, s), Writer: writerOf(f.locks[string(s.Home)], s)}
+}
+
+// writerOf returns what locks say of a session's writer. Codex writes a turn's
+// end just before it lets go of the lock, so the writer counts as gone only if
+// all that it wrote has been stored.
+func writerOf(locks activity.Locks, s *index.Session) activity.Writer {
+	writer, part := locks.Writer(&s.Session), s.Thread[len(s.Thread)-1]
+	if writer.Presence != activity.Gone || s.SourceMissing || strings.HasSuffix(part.Path, ".zst") {
+		return writer
+	}
+	if info, err := os.Stat(part.Path); err != nil || info.Size() > part.Offset+part.Unterminated {
+		return activity.Writer{}
+	}
+	return writer
+}
+
+// currentWriter looks at the lock of one session.
+func currentWriter(s *index.Session) activity.Writer {
+	return writerOf(activity.ReadLocks(string(s.Home)), s)
+}
+
+// maxCachedTurns bounds a lastTurnCache, which is emptied when it is full.
+const maxCachedTurns = 1024
+
+// A lastTurnCache keeps the last turn of each session until that session writes
+// again. Its zero value is empty and ready.
+type lastTurnCache struct {
+	mu    sync.Mutex
+	turns map[string]cachedTurn // by session
+}
+
+type cachedTurn struct {
+	file   uint64
+	offset int64
+	turn   activity.LastTurn
+}
+
+func (c *lastTurnCache) get(v *index.View, s *index.Session) activity.LastTurn {
+	var read cachedTurn
+	for _, file := range s.Stored() { // both sums change with any file
+		read.file, read.offset = read.file+file.Number, read.offset+file.Offset
+	}
+	c.mu.Lock()
+	known, found := c.turns[s.ID]
+	c.mu.Unlock()
+	if found && known.file == read.file && known.offset == read.offset {
+		return known.turn
+	}
+	if spans, err := v.Spans(s, index.Range{LastTurns: 1, OwnFiles: true}); err == nil { // otherwise it has no turn
+		read.turn = activity.LastTurnOf(spans)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.turns == nil || len(c.turns) >= maxCachedTurns {
+		c.turns = map[string]cachedTurn{}
+	}
+	c.turns[s.ID] = read
+	return read.turn
+}
