@@ -34,6 +34,8 @@ type engine struct {
 	search *search.Index
 	ingest *ingest.Ingester
 
+	lastTurns lastTurnCache // for ps
+
 	// In a daemon:
 	watcher      *watch.Watcher
 	indexFailure atomic.Pointer[error]
@@ -97,12 +99,7 @@ func (e *engine) followHomes() {
 	e.followers.Go(func() { e.watcher.Run(e.ctx) })
 	e.followPrompts()
 	if e.config.Search.Secondary {
-		e.follow(secondaryPause, func(ctx context.Context) error {
-			if e.ingest.Backlog() > 0 {
-				return nil // prompts come first
-			}
-			return e.search.CatchUpSecondary(ctx, nil)
-		})
+		e.followSecondary()
 	}
 	e.followers.Go(e.rest)
 	e.followExport()

@@ -20,8 +20,6 @@ const (
 	complete                        // and a daemon too sweeps and waits
 )
 
-const asItIs = noSync
-
 // A route is one kind of request. The same handler serves the socket and a
 // command that runs without a daemon.
 type route[In, Out any] struct {
