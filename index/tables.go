@@ -14,6 +14,7 @@ var tables = []table{
 	usageTable{},
 	activityTable{},
 	outlineTable,
+	workTable,
 }
 
 // A table holds values that are derived from each file's spans.
