@@ -19,9 +19,16 @@ import (
 // heard of and not yet stored.
 const settleLimit = 200 * time.Millisecond
 
-// catchUp brings the store as far as a route needs, and says what is lacking.
+// catchUp reads as much as a route needs, and gives a notice if the answer will lack something.
 func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 	homes := c.scope.Homes
+	if needs != noSync && c.service.rereading.Load() {
+		// A salvaged store lacks every session that has a file, so any answer would be wrong.
+		if _, err := c.ingest.Sync(c.ctx, homes, c.reportReading); errors.Is(err, index.ErrDamaged) || c.ctx.Err() != nil {
+			return nil, err
+		}
+		c.service.rereading.Store(false) // any other failure is met again below
+	}
 	if c.service.isDaemon() {
 		c.noteOtherSettings()
 		if needs != complete {
@@ -34,7 +41,7 @@ func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 	if needs >= searchable && !c.service.isDaemon() {
 		c.followPrompts()
 	}
-	surveys, err := c.ingest.Sync(c.ctx, homes, func(done, total int64) { c.progress(StepReading, done, total) })
+	surveys, err := c.ingest.Sync(c.ctx, homes, c.reportReading)
 	if c.service.isDaemon() {
 		err = errors.Join(err, c.settle())
 	}
@@ -50,6 +57,8 @@ func (c *call) catchUp(needs freshness) ([]*ingest.Survey, error) {
 	}
 	return surveys, c.checkHomes()
 }
+
+func (c *call) reportReading(done, total int64) { c.progress(StepReading, done, total) }
 
 func (c *call) noteOtherSettings() {
 	if c.service.config.isOutdated() {
@@ -70,8 +79,8 @@ func (c *call) settle() error {
 	return c.ingest.Failure()
 }
 
-// checkHomes speaks up about a home that is not there. It is an error if that
-// leaves nothing to answer from, and no daemon waits for it.
+// checkHomes gives a notice about each missing home. It fails if every home is
+// missing, nothing was ever stored from them, and no daemon is watching for them.
 func (c *call) checkHomes() error {
 	var absent []string
 	for _, home := range c.scope.Homes {
@@ -86,10 +95,10 @@ func (c *call) checkHomes() error {
 	if err != nil {
 		return err
 	}
-	useless := func(home string) bool {
+	empty := func(home string) bool {
 		return slices.Contains(absent, home) && !slices.Contains(known, home) && (!c.service.isDaemon() || !slices.Contains(c.config.Homes, home))
 	}
-	if !slices.ContainsFunc(c.scope.Homes, func(home string) bool { return !useless(home) }) {
+	if !slices.ContainsFunc(c.scope.Homes, func(home string) bool { return !empty(home) }) {
 		return errNoHome(absent)
 	}
 	c.notify("no Codex home can be reached at %s; the answer has only what was stored from there before", strings.Join(absent, ", "))

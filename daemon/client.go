@@ -23,7 +23,7 @@ import (
 const (
 	versionHeader = "Codexd-Version"
 	lockPause     = 5 * time.Millisecond
-	patience      = 2 * time.Second // before saying why nothing happens
+	noticeAfter   = 2 * time.Second // of waiting for the store
 	maxHangUps    = 3
 )
 
@@ -102,7 +102,7 @@ func (c *Client) lockStore(ctx context.Context) (*flock.Flock, error) {
 		} else if err := c.explainWait(quiet, err); err != nil {
 			return nil, err
 		}
-		if !told && time.Since(began) > patience {
+		if !told && time.Since(began) > noticeAfter {
 			told = true
 			c.notify("waiting for another codexd, which is using the store")
 		}

@@ -39,7 +39,7 @@ type Check struct {
 
 // Doctor checks the homes, permissions, watch limits, the store and the index.
 func (c *Client) Doctor(ctx context.Context) ([]Check, error) {
-	// Before asking, which would mend the folder's own mode unseen.
+	// This comes first, since any request corrects the folder's mode without saying so.
 	permissions := checkPermissions(c.Config.DataDir)
 	checks, err := doctorRoute.ask(ctx, c, struct{}{})
 	if name := "store"; err != nil && ctx.Err() == nil {
@@ -62,7 +62,7 @@ func doctor(c *call, _ struct{}) (checks []Check, err error) {
 	if err := c.store.Check(); err != nil {
 		return nil, err
 	}
-	surveys, err := c.ingest.Sync(c.ctx, c.scope.Homes, func(done, total int64) { c.progress(StepReading, done, total) })
+	surveys, err := c.ingest.Sync(c.ctx, c.scope.Homes, c.reportReading)
 	if err != nil {
 		checks = append(checks, Check{"store", VerdictFault, err.Error(), fixes[index.Storage].Fix})
 	}

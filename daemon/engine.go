@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// secondaryPause lets a burst of appends make one update of the second tier.
+	// secondaryPause lets a burst of appends make one update of the index of replies and commands.
 	secondaryPause = time.Second
 	backfillPause  = 100 * time.Millisecond
 	retryPause     = 5 * time.Second
@@ -40,7 +40,7 @@ type engine struct {
 	watcher      *watch.Watcher
 	indexFailure atomic.Pointer[error]
 	chores       chan<- chore
-	used         chan struct{} // a request has left garbage
+	used         chan struct{} // signalled after each request
 
 	exporter      *otlp.Exporter
 	exportFailure error
@@ -62,7 +62,7 @@ func openEngine(config Config, log *slog.Logger, chores chan<- chore) (*engine, 
 	return e, nil
 }
 
-// halt ends all work but leaves the store open.
+// halt ends all background work but leaves the store open.
 func (e *engine) halt() {
 	e.stop()
 	e.followers.Wait()
@@ -101,7 +101,7 @@ func (e *engine) followHomes() {
 	if e.config.Search.Secondary {
 		e.followSecondary()
 	}
-	e.followers.Go(e.rest)
+	e.followers.Go(e.tidyWhenIdle)
 	e.followExport()
 }
 
@@ -130,7 +130,7 @@ func (e *engine) follow(pause time.Duration, work func(context.Context) error) {
 				continue
 			}
 			var again <-chan time.Time
-			if busy || e.ingest.Backlog() > 0 { // work may have stood back, and a backfill need not end in a commit
+			if busy || e.ingest.Backlog() > 0 { // work may have waited for the backfill, whose end need not be a commit
 				again = time.After(backfillPause)
 			}
 			select {
@@ -149,8 +149,8 @@ func (e *engine) noteUse() {
 	}
 }
 
-// rest tidies up whenever work has stopped for a moment.
-func (e *engine) rest() {
+// tidyWhenIdle gives memory back whenever work has stopped for a moment.
+func (e *engine) tidyWhenIdle() {
 	var idle <-chan time.Time
 	for rounds := 0; ; {
 		select {

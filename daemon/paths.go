@@ -12,7 +12,7 @@ func startsAtUserHome(path string) bool {
 	return path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)
 }
 
-// expand replaces a leading ~, which no shell has seen to in config.toml.
+// expand replaces a leading ~, as a shell would have done for a flag.
 func expand(path string) (string, error) {
 	if !startsAtUserHome(path) {
 		return path, nil
@@ -27,8 +27,8 @@ func expand(path string) (string, error) {
 	return filepath.Join(home, path[1:]), nil
 }
 
-// resolve returns the one name of a folder, relative to base or to the current
-// one, so that it is the same place to the store under any link.
+// resolve returns the canonical path of a folder, so that the store knows it under
+// any spelling. A relative path starts at base, or at the current folder.
 func resolve(path, base string) (string, error) {
 	path, err := expand(path)
 	if err != nil {
@@ -51,8 +51,8 @@ func resolve(path, base string) (string, error) {
 
 const maxLinks = 16
 
-// followLinks follows them as far as they lead: a home keeps its name before it
-// exists, and while its disk is away.
+// followLinks resolves symbolic links even if the target is missing, so that a
+// home has the same name before it exists and while its disk is unmounted.
 func followLinks(path string, budget int) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target

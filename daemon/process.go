@@ -10,6 +10,9 @@ import (
 	"github.com/codexd/codexd/daemon/internal/pidfile"
 )
 
+// processTimeout is how long [Client.Process] waits for the daemon.
+const processTimeout = 2 * time.Second
+
 // A Process is a daemon that answers.
 type Process struct {
 	PID   int      `json:"pid"`
@@ -26,7 +29,7 @@ var processRoute = route[struct{}, Process]{
 // Process asks the daemon who it is, and returns the zero Process if none
 // answers. It creates nothing, and gives no notices.
 func (c *Client) Process(ctx context.Context) Process {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, processTimeout)
 	defer cancel()
 	process, _ := c.askProcess(ctx)
 	return process

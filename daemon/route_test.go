@@ -1,7 +1,9 @@
 package daemon
 
 import (
+	"errors"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -82,4 +84,31 @@ func TestAOneTimeNoticeWaitsForAPerson(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheRequestThatMeetsDamageStillAnswers(t *testing.T) {
+	damaged := false
+	damagedOnce := route[struct{}, int]{path: "/test/damage", needs: stored, handle: func(c *call, _ struct{}) (n int, err error) {
+		if damaged = !damaged; damaged {
+			return 0, errors.Join(os.WriteFile(c.config.path(storeName), nil, 0o600), index.ErrDamaged)
+		}
+		return countSessions(c, struct{}{})
+	}}
+	if runtime.GOOS == "windows" {
+		t.Skip("an open store cannot be emptied")
+	}
+	for _, withDaemon := range []bool{false, true} {
+		r := newRig(t, damagedOnce)
+		r.addSession("1")
+		if withDaemon {
+			r.startDaemon()
+		}
+		hasty := r.client()
+		_, err := hasty.Sync(t.Context())
+		r.check(err)
+		hasty.Hasty = true // as for the second page of an export
+		if n, err := damagedOnce.ask(t.Context(), hasty, struct{}{}); n != 1 || err != nil {
+			t.Errorf("with a daemon: %v; got %d sessions, %v", withDaemon, n, err)
+		}
+	}
 }

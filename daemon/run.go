@@ -113,7 +113,7 @@ func (s *service) serve(ctx context.Context, routes []endpoint) error {
 			s.announce("%s was deleted while the daemon had it open, so the alerts so far will be gone once the daemon stops", alertsFile.path)
 			alertsFile.info = nil
 		}
-		if s.mu.TryRLock() { // maintenance sees to the store itself
+		if s.mu.TryRLock() { // otherwise maintenance is under way, and saves the store itself
 			if s.heldStore != nil && s.heldStore.isLost() {
 				requestChore(s.chores, chore{storeLost: true})
 			}
@@ -141,9 +141,9 @@ func (s *service) do(ctx context.Context, c chore) error {
 	case c.storeLost:
 		return s.rescueStore(ctx)
 	case c.damage != nil:
-		return s.mend(ctx, c.engine, c.damage)
+		return s.repair(ctx, c.engine, c.damage)
 	}
-	// A sync sees to deleted sessions, once it knows that they are gone.
+	// A sync forgets deleted sessions, once it has confirmed that they are gone.
 	_, err := syncRoute.serve(s.newCall(ctx, index.Scope{}), struct{}{})
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -33,6 +34,9 @@ type service struct {
 	compacted bool
 	closed    bool
 
+	// rereading is set from a salvage until the files have been read again.
+	rereading atomic.Bool
+
 	announcements *announcements
 	pidFile       *pidfile.File
 
@@ -49,7 +53,7 @@ func newService(config Config, log *slog.Logger) *service {
 	}
 }
 
-// A chore is maintenance that background work found to be due: mending damage,
+// A chore is maintenance that background work found to be due: repairing damage,
 // saving a store whose file was deleted, or else forgetting deleted sessions.
 type chore struct {
 	engine    *engine
@@ -102,7 +106,7 @@ func (s *service) closeLocked(ctx context.Context) (err error) {
 	return err
 }
 
-// use calls fn with the engine. If the store proves damaged, it is mended and
+// use calls fn with the engine. If the store proves damaged, it is repaired and
 // fn is called again.
 func (s *service) use(ctx context.Context, fn func(*engine) error) error {
 	attempt := func() (*engine, error) {
@@ -116,16 +120,16 @@ func (s *service) use(ctx context.Context, fn func(*engine) error) error {
 	}
 	e, err := attempt()
 	if errors.Is(err, index.ErrDamaged) {
-		if err = s.mend(ctx, e, err); err == nil {
+		if err = s.repair(ctx, e, err); err == nil {
 			_, err = attempt()
 		}
 	}
 	return err
 }
 
-// maintain stops all work, calls with while the store is still open and without
-// once it is closed, and starts again.
-func (s *service) maintain(ctx context.Context, with func(*engine) error, without func() error) error {
+// maintain stops all work, calls whileOpen, closes the store, calls whileClosed,
+// and opens the store again. Requests wait meanwhile.
+func (s *service) maintain(ctx context.Context, whileOpen func(*engine) error, whileClosed func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed || s.hasLostFolder() {
@@ -135,7 +139,7 @@ func (s *service) maintain(ctx context.Context, with func(*engine) error, withou
 	var err error
 	if e := s.engine; e != nil {
 		e.halt()
-		err = recoverBug(s.log, func() error { return with(e) })
+		err = recoverBug(s.log, func() error { return whileOpen(e) })
 	}
 	if closeErr := s.closeLocked(ctx); closeErr != nil {
 		s.log.Warn("closing for maintenance", "err", closeErr)
@@ -144,13 +148,13 @@ func (s *service) maintain(ctx context.Context, with func(*engine) error, withou
 		return err // opening would put an empty store in its place
 	}
 	if err == nil {
-		err = recoverBug(s.log, without)
+		err = recoverBug(s.log, whileClosed)
 	}
 	return errors.Join(err, s.open())
 }
 
-// mend deals with damage that an engine met, unless that was done meanwhile.
-func (s *service) mend(ctx context.Context, failed *engine, damage error) error {
+// repair deals with damage that an engine met, unless another caller already has.
+func (s *service) repair(ctx context.Context, failed *engine, damage error) error {
 	s.mu.RLock()
 	stale := s.engine != failed
 	s.mu.RUnlock()
@@ -172,7 +176,7 @@ func (s *service) mend(ctx context.Context, failed *engine, damage error) error 
 		case s.compacted:
 			return damage
 		}
-		// All the data can be read, so the fault is in what lies between it.
+		// Every value can be read, so the damage is in bbolt's own bookkeeping.
 		s.compacted = true
 		return index.Compact(s.config.path(storeName))
 	})
@@ -184,6 +188,7 @@ func (s *service) recoverStore(damage error) error {
 	if err != nil {
 		return err
 	}
+	s.rereading.Store(true)
 	s.announce("the store was damaged and has been set aside as %s; salvaged from it: %s that Codex no longer has; the rest is read again",
 		recovery.Aside, english.Plural(recovery.Salvaged, "file", ""))
 	return search.Remove(s.config.path(searchName))

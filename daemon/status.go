@@ -57,7 +57,8 @@ func rescueStoreFirst(c *call, _ struct{}) error { return c.service.rescueStore(
 func status(c *call, _ struct{}) (Status, error) {
 	s := Status{Daemon: c.service.isDaemon(), Version: Version(), DataDir: c.config.DataDir, Homes: c.scope.Homes}
 	var problems []index.Problem
-	// In the order of the flow, so that what moves on meanwhile is still counted.
+	// Files are surveyed before the store and the index are read, so that work
+	// which moves from one stage to the next meanwhile is still counted.
 	for _, home := range s.Homes {
 		survey, err := c.ingest.Survey(home)
 		if err != nil {

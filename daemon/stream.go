@@ -14,8 +14,11 @@ import (
 )
 
 const (
-	// pollPause is how often a stream with no daemon looks for changes.
-	pollPause = 500 * time.Millisecond
+	// A stream with no daemon looks for changes after a pause between these two.
+	// The longer a look takes, the longer the pause, so that the store is mostly free.
+	shortestPollPause = 400 * time.Millisecond
+	longestPollPause  = 3 * time.Second
+	pollPauseFactor   = 4
 	// burstPause lets a burst of commits wake a daemon's stream once.
 	burstPause = 100 * time.Millisecond
 )
@@ -45,10 +48,11 @@ type streamCall struct {
 	service *service
 	client  *Client
 
-	changed <-chan struct{} // closed by the first commit after the last use
-	closed  <-chan struct{} // closed when the engine of the last use stops
-	seen    []string        // every notice so far
-	notices []string        // those that are still to be sent
+	changed  <-chan struct{}  // closed by the first commit after the last use
+	closed   <-chan struct{}  // closed when the engine of the last use stops
+	lookTook [2]time.Duration // the last two uses with no daemon
+	seen     []string         // every notice so far
+	notices  []string         // those that are still to be sent
 }
 
 // use catches up as far as needed, and calls fn with the store. With no daemon,
@@ -60,7 +64,9 @@ func (s *streamCall) use(needs freshness, fn func(*call) error) error {
 		return struct{}{}, fn(c)
 	}}
 	if s.client != nil {
+		began := time.Now()
 		_, notices, err := step.askHere(s.ctx, s.client, struct{}{})
+		s.lookTook = [2]time.Duration{s.lookTook[1], time.Since(began)}
 		s.notify(notices...)
 		return err
 	}
@@ -88,7 +94,8 @@ func (s *streamCall) takeNotices() (notices []string) {
 // limit if that is not 0. It fails once the stream has lost its reader.
 func (s *streamCall) wait(limit time.Duration) error {
 	if s.client != nil {
-		sleep(s.ctx, pollPause)
+		usual := min(s.lookTook[0], s.lookTook[1]) // one long look may have read a backlog
+		sleep(s.ctx, min(max(shortestPollPause, pollPauseFactor*usual), longestPollPause))
 		return s.ctx.Err()
 	}
 	var timeout <-chan time.Time

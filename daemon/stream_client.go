@@ -53,8 +53,7 @@ func (r stream[In, Out]) follow(ctx context.Context, c *Client, in In, receive f
 }
 
 func (r stream[In, Out]) followHere(ctx context.Context, c *Client, in In, receive func(Out) error) error {
-	client := *c // a stream may set Hasty once it has caught up
-	s := &streamCall{ctx: ctx, scope: c.scope(), client: &client}
+	s := &streamCall{ctx: ctx, scope: c.scope(), client: c}
 	defer func() { c.notify(s.takeNotices()...) }()
 	return r.serve(s, in, func(out Out) error {
 		c.notify(s.takeNotices()...)

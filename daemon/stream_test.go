@@ -8,14 +8,16 @@ import (
 	"github.com/codexd/codexd/index"
 )
 
-var sessionCounts = streamOfChanges("/test/counts", route[struct{}, int]{needs: stored, handle: func(c *call, _ struct{}) (n int, err error) {
+func countSessions(c *call, _ struct{}) (n int, err error) {
 	err = c.read(func(v *index.View) error {
 		rows, err := v.List(index.Listing{})
 		n = len(rows)
 		return err
 	})
 	return n, err
-}}, 0)
+}
+
+var sessionCounts = streamOfChanges("/test/counts", route[struct{}, int]{needs: stored, handle: countSessions}, 0)
 
 // countdown sends the numbers from its request down to 1. Below 0 it is refused.
 var countdown = stream[int, int]{

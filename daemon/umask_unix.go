@@ -7,6 +7,6 @@ import (
 	"syscall"
 )
 
-// unmaskOwner keeps the umask from taking the owner's rights to what bbolt and
-// bleve create. What it denies to others stays denied.
+// unmaskOwner clears the owner's bits in the umask, so that the files which bbolt
+// and bleve create stay usable. The bits for other users are left as they are.
 var unmaskOwner = sync.OnceFunc(func() { syscall.Umask(syscall.Umask(0o077) &^ 0o700) })
