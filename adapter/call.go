@@ -57,6 +57,8 @@ type Call struct {
 	Examined bool `json:"examined,omitempty"`
 
 	Folder string `json:"folder,omitempty"` // where it ran
+	// Effect is left at zero where the commands are stored whole and nothing else
+	// called for parsing them.
 	Effect Effect `json:"effect,omitempty"`
 	// Commands holds excerpts of the commands that a script spells out.
 	Commands []string `json:"commands,omitempty"`

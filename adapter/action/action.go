@@ -77,11 +77,8 @@ func Patch(c *adapter.Call) string {
 // that failed is no edit.
 func EffectOf(c *adapter.Call) adapter.Effect {
 	effect := c.Effect
-	if !c.Examined {
-		effect = shell.Parse(strings.Join(Commands(c), "\n"), "").Effect()
-		if len(c.Files) > 0 || c.Script && strings.Contains(c.Input, "tools.apply_patch(") {
-			effect = effect&adapter.EffectCheck | intent.Editing
-		}
+	if effect == 0 {
+		effect = effectOfExcerpts(c)
 	}
 	switch {
 	case c.Outcome == adapter.OutcomeDeclined:
@@ -90,6 +87,20 @@ func EffectOf(c *adapter.Call) adapter.Effect {
 		return effect &^ intent.Editing
 	}
 	return effect
+}
+
+// effectOfExcerpts works out an effect that is not stored.
+func effectOfExcerpts(c *adapter.Call) adapter.Effect {
+	var intents []intent.Intent
+	if len(c.Files) > 0 || c.Script && !c.Examined && strings.Contains(c.Input, "tools.apply_patch(") {
+		intents = append(intents, intent.Intent{Effect: intent.Editing})
+	}
+	for _, command := range Commands(c) {
+		if !c.Examined || !strings.Contains(command, adapter.CutMark) { // else the whole was judged to have none
+			intents = append(intents, intent.Intent{Effect: shell.Parse(command, c.Folder).Effect()})
+		}
+	}
+	return intent.Join(intents).Effect
 }
 
 // Plan returns the checklist that a call set with update_plan, or nil. Of a call

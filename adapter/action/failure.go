@@ -24,7 +24,8 @@ func FailureOf(c *adapter.Call) Failure {
 		return Failure{c.Cause, c.Missing, c.ErrorLine()}
 	}
 	_, escalated := Escalation(c)
-	return Failure(cause.Of(c, c.Output, !escalated))
+	judged := adapter.Call{Outcome: c.Outcome, Effect: EffectOf(c)}
+	return Failure(cause.Of(&judged, c.Output, !escalated))
 }
 
 // Ending says in a few words how a call ended, such as "exit 2". It is empty

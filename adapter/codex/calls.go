@@ -126,12 +126,17 @@ func (c *Converter) readOutput(p *wire.Payload) {
 // decodeOutput reads an output. Of a plain success only the ends are stored, so
 // only they are decoded.
 func (c *Converter) decodeOutput(open *openCall, output wire.Raw) (outcome.Result, []wire.Part) {
-	call, s := open.Span.Call, &c.state.Calls
+	call, s, script := open.Span.Call, &c.state.Calls, open.Script
 	plain := !c.thorough && !call.Outcome.IsError() && open.Polls == "" && open.Echoes == 0 && call.Name != "spawn_agent" &&
-		!open.Intent.ReadsOutput() && (open.Script == nil || s.HasCommands && !open.Script.Failed && len(s.Unplaced) == 0)
+		!open.Intent.ReadsOutput()
+	printsResult := script != nil && !s.HasCommands // which then says how its one command ended
+	if script != nil {
+		plain = plain && !script.Failed && len(s.Unplaced) == 0 && (s.HasCommands || script.Headers == outcome.OneHeader && !script.leavesTraces())
+	}
 	if plain {
 		parts := wire.ClippedParts(output)
-		if result := outcome.Read(call.Name, joinOutput(parts), 0); result.Outcome == adapter.OutcomeOK && len(parts) > 0 {
+		result := outcome.Read(call.Name, joinOutput(parts), 0)
+		if result.Outcome == adapter.OutcomeOK && len(parts) > 0 && (!printsResult || outcome.OpensWithSuccess(result.Body)) {
 			return result, parts
 		}
 	}

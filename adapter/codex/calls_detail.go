@@ -53,7 +53,18 @@ func setCommand(call *adapter.Call, command, workdir string) intent.Intent {
 	if call.Input == "" {
 		call.Input = excerpt.Ends(command, inputLimit)
 	}
+	if !excerpt.IsCut(call.Command) && !shell.MayLeaveTraces(command) {
+		return intent.Intent{} // it is stored whole, so it can be parsed if that is ever needed
+	}
 	return setIntent(call, intent.OfCommand(command, call.Folder))
+}
+
+// parsed returns a command's intent, parsing the command if that was put off.
+func parsed(call *adapter.Call, aim intent.Intent) intent.Intent {
+	if aim.Parsed || call.Command == "" {
+		return aim
+	}
+	return setIntent(call, intent.OfCommand(call.Command, call.Folder))
 }
 
 func setIntent(call *adapter.Call, aim intent.Intent) intent.Intent {
@@ -76,6 +87,9 @@ func setPlan(call *adapter.Call, plan []adapter.PlanStep) {
 // is set.
 func (c *Converter) setOutput(call *adapter.Call, aim intent.Intent, body string) {
 	call.OutputDigest, call.OutputOffset = digest(body), c.offset
+	if call.Outcome == adapter.OutcomeFailed {
+		aim = parsed(call, aim)
+	}
 	if !call.Script {
 		call.Benign = aim.IsBenign(call, body)
 	}

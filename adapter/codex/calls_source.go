@@ -19,9 +19,8 @@ const maxScriptCommands = 16
 type scriptSource struct {
 	Runs    int             `json:"runs,omitempty"` // places that start a command
 	Headers outcome.Headers `json:"headers,omitempty"`
-	// Commands are those that it spells out, and Joined is their intent together.
+	// Commands are those that it spells out.
 	Commands []spelledCommand `json:"commands,omitempty"`
-	Joined   intent.Intent    `json:"joined"`
 	Named    bool             `json:"named,omitempty"` // Commands have become nested calls
 	// Patch holds the edits that it has made if it completes: a patch that does
 	// not apply throws.
@@ -37,7 +36,8 @@ type spelledCommand struct {
 // examineScript fills in what a script's source says of its call.
 func examineScript(call *adapter.Call, source string, recorded bool) *openScript {
 	calls, s := script.Read(source), scriptSource{PatchesFirst: true}
-	var all, commands []intent.Intent
+	var all []spelledCommand
+	runs := 0
 	for _, nested := range calls {
 		argument := nested.Argument
 		switch {
@@ -49,29 +49,31 @@ func examineScript(call *adapter.Call, source string, recorded bool) *openScript
 			if spelled.Call.Command != "" && len(s.Commands) < maxScriptCommands {
 				s.Commands, call.Commands = append(s.Commands, spelled), append(call.Commands, spelled.Call.Command)
 			}
-			all, commands = append(all, spelled.Intent), append(commands, spelled.Intent)
+			all, runs = append(all, spelled), runs+1
 		case nested.Tool == "apply_patch":
 			aim := intent.OfPatch(cmp.Or(argument.Text, argument.Field("input").Text), call.Folder)
-			s.Patch, s.PatchesFirst = append(s.Patch, aim.Patch...), s.PatchesFirst && len(commands) == 0
-			all = append(all, aim)
+			s.Patch, s.PatchesFirst = append(s.Patch, aim.Patch...), s.PatchesFirst && runs == 0
+			all = append(all, spelledCommand{Intent: aim})
 		case nested.Tool == "update_plan":
 			setPlan(call, planOf(argument))
 		}
 	}
-	setIntent(call, intent.Join(all))
+	if runs > len(s.Commands) || slices.ContainsFunc(all, func(command spelledCommand) bool { return command.Intent.Parsed }) {
+		setIntent(call, joinedIntent(all))
+	}
 	polls := strings.Count(source, "tools.write_stdin(")
 	call.Script, call.Poll = true, polls > 0 && polls == strings.Count(source, "tools.")
 
 	shells := strings.Count(source, "tools.shell_command(")
-	s.Runs = max(len(commands), shells+strings.Count(source, "tools.exec_command("))
+	s.Runs = max(runs, shells+strings.Count(source, "tools.exec_command("))
 	switch {
 	case shells == 1 && s.Runs == 1 && !script.HasLoop(source):
 		s.Headers = outcome.OneHeader
 	case shells > 0:
 		s.Headers = outcome.ManyHeaders
 	}
-	if s.Joined = intent.Join(commands); recorded {
-		s.Commands, s.Joined = nil, intent.Intent{}
+	if recorded {
+		s.Commands = nil
 	}
 	if len(s.Patch) > 0 && script.CatchesErrors(source) {
 		s.Patch = nil
@@ -80,10 +82,24 @@ func examineScript(call *adapter.Call, source string, recorded bool) *openScript
 	return &openScript{scriptSource: s}
 }
 
+// joinedIntent returns the intent of running all of commands.
+func joinedIntent(commands []spelledCommand) intent.Intent {
+	intents := make([]intent.Intent, len(commands))
+	for i, command := range commands {
+		intents[i] = parsed(&command.Call, command.Intent)
+	}
+	return intent.Join(intents)
+}
+
+// leavesTraces reports whether any of the script's commands may leave facts.
+func (s *scriptSource) leavesTraces() bool {
+	return slices.ContainsFunc(s.Commands, func(command spelledCommand) bool { return command.Intent.Parsed })
+}
+
 // spell returns the call that a script's argument to a shell describes.
 func spell(argument script.Value, folder string) spelledCommand {
 	call, workdir := adapter.Call{Examined: true}, argument.Field("workdir").Text
-	call.Folder = strings.Clone(shell.Resolve(folder, workdir))
+	call.Folder = shell.Resolve(folder, strings.Clone(workdir))
 	if argument.Field("sandbox_permissions").Text == outcome.Escalated {
 		setEscalation(&call, argument.Field("justification").Text)
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
@@ -90,33 +89,42 @@ func fill(path string, gaps []gap, unfilled map[*string]bool) {
 	recordAt, release := recordReader(file)
 	defer release()
 	var record wire.Record
+	var line []byte
 	var texts []string
 	for i, g := range gaps {
 		if i == 0 || g.offset != gaps[i-1].offset {
-			if texts = nil; record.Decode(wire.Trim(recordAt(g.offset))) {
-				texts = textsOf(&record.Payload)
+			if line, texts = wire.Trim(recordAt(g.offset)), nil; !record.Decode(line) {
+				line = nil
 			}
 		}
-		if g.patch != 0 {
-			if text := patchOf(&record.Payload, g.patch); text != "" {
-				*g.text = excerpt.WithoutBlobs(text)
-				delete(unfilled, g.text)
+		whole, found := "", false
+		switch {
+		case line == nil:
+		case g.patch != 0:
+			whole, found = patchOf(&record.Payload, g.patch)
+		case unfilled[g.text]:
+			if texts == nil {
+				texts = textsOf(&record.Payload)
 			}
-		} else if at := slices.IndexFunc(texts, func(text string) bool { return excerpt.Of(*g.text, text) }); at >= 0 && unfilled[g.text] {
-			*g.text = excerpt.WithoutBlobs(texts[at])
+			if whole, found = excerpt.Source(*g.text, texts); !found { // such as a prompt that a compaction retained
+				whole, found = excerpt.Source(*g.text, script.Strings(string(line)))
+			}
+		}
+		if found {
+			*g.text = excerpt.WithoutBlobs(whole)
 			delete(unfilled, g.text)
 		}
 	}
 }
 
 // patchOf returns the patch that a record describes, if its digest is as given.
-func patchOf(p *wire.Payload, want uint32) string {
+func patchOf(p *wire.Payload, want uint32) (text string, found bool) {
 	for _, work := range []*wire.Work{&p.Work, &p.Item.Work} {
 		if digest(string(work.Changes)) == want {
-			return changesOf(work).Text()
+			return changesOf(work).Text(), true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // recordReader returns a function that reads the records at rising offsets, and
@@ -181,5 +189,5 @@ func textsOf(p *wire.Payload) []string {
 			texts = append(texts, in, outputOfWork(kind, work, wire.String))
 		}
 	}
-	return slices.DeleteFunc(texts, func(text string) bool { return strings.TrimSpace(text) == "" })
+	return texts
 }

@@ -120,8 +120,8 @@ func (c *Converter) concludeScript(open *openCall, body string, parts []wire.Par
 	}
 	// What no nested call records is booked on the script.
 	var rest intent.Intent
-	if !s.HasCommands && !script.Named {
-		rest = script.Joined
+	if !s.HasCommands && !script.Named && script.leavesTraces() {
+		rest = joinedIntent(script.Commands)
 	}
 	if script.Patched {
 		rest.Patch = nil
@@ -165,9 +165,11 @@ func (c *Converter) readPrinted(open *openCall, results []outcome.Printed) {
 	named := len(results) > 0 && len(results) == len(script.Commands) && len(results) == script.Runs && script.Ran == 0
 	script.Named = script.Named || named
 	for i, result := range results {
-		call, aim := &adapter.Call{Examined: true, Folder: open.Span.Call.Folder}, intent.Intent{Miss: script.Joined.Miss}
+		call, aim := &adapter.Call{Examined: true, Folder: open.Span.Call.Folder}, intent.Intent{}
 		if named {
 			call, aim = new(script.Commands[i].Call), script.Commands[i].Intent
+		} else if result.Outcome.IsError() {
+			aim.Miss = joinedIntent(script.Commands).Miss
 		}
 		if script.Patched {
 			aim.Patch = nil // a patch through the shell has a record of its own

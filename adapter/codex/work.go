@@ -131,7 +131,7 @@ func changesOf(work *wire.Work) (changes patch.Changes) {
 
 // workFolder returns the folder that the record at hand says its command ran in.
 func (c *Converter) workFolder() string {
-	return shell.FromURI(c.record.Payload.Cwd)
+	return shell.FromURI(cmp.Or(c.record.Payload.Item.Cwd, c.record.Payload.Cwd))
 }
 
 // describeWork fills in what names a call that only an item or an end event
@@ -143,7 +143,7 @@ func describeWork(call *adapter.Call, kind workKind, work *wire.Work) (input str
 		return input, setCommand(call, input, "")
 	case patchWork:
 		changes := changesOf(work)
-		aim = setIntent(call, intent.Intent{Effect: intent.Editing, Files: changes.Paths(), Patch: changes.Edits()})
+		aim = setIntent(call, intent.Intent{Parsed: true, Effect: intent.Editing, Files: changes.Paths(), Patch: changes.Edits()})
 		call.Name, call.InputDigest, input = "apply_patch", digest(string(work.Changes)), strings.Join(call.Files, "\n")
 	case mcpWork:
 		invocation := wire.Work{Server: work.Server, Tool: work.Tool, Arguments: work.Arguments}

@@ -18,6 +18,8 @@ const Editing = adapter.EffectEdit | adapter.EffectChange
 // An Intent is what a call will have done if it succeeds. It is saved with the
 // converter's state while the call is open.
 type Intent struct {
+	// Parsed is false for the intent of a command that nothing called for parsing.
+	Parsed bool           `json:"parsed,omitempty"`
 	Effect adapter.Effect `json:"effect,omitempty"`
 	Miss   shell.Miss     `json:"miss,omitempty"`
 
@@ -37,7 +39,7 @@ type Intent struct {
 
 // OfPatch returns the intent of applying a patch in folder.
 func OfPatch(text, folder string) Intent {
-	in := Intent{Effect: Editing}
+	in := Intent{Parsed: true, Effect: Editing}
 	in.addPatch(text, folder)
 	return in
 }
@@ -59,7 +61,7 @@ func OfCommand(command, folder string) Intent {
 		return OfPatch(command, folder)
 	}
 	line := shell.Parse(command, folder)
-	in := Intent{Effect: line.Effect(), Miss: line.Miss()}
+	in := Intent{Parsed: true, Effect: line.Effect(), Miss: line.Miss()}
 	if in.Effect.Has(adapter.EffectLookup | adapter.EffectRead) {
 		return in
 	}
@@ -106,6 +108,7 @@ func Join(calls []Intent) Intent {
 	onlyLooks, mayMiss := true, true
 	for _, in := range calls {
 		all.Effect = shell.Then(all.Effect, in.Effect)
+		all.Parsed = all.Parsed || in.Parsed
 		all.Miss = max(all.Miss, in.Miss)
 		onlyLooks = onlyLooks && in.Effect.Has(looking)
 		mayMiss = mayMiss && (in.Effect.Has(looking) || in.Miss != shell.MissNever)
@@ -201,7 +204,7 @@ func (in Intent) written(c *adapter.Call) []adapter.Edit {
 		return nil
 	}
 	switch c.Cause {
-	case adapter.CauseSyntax, adapter.CauseSandbox, adapter.CausePermission, adapter.CauseMissingFile:
+	case adapter.CauseSyntax, adapter.CauseSandbox, adapter.CausePermission, adapter.CauseCredentials, adapter.CauseMissingFile:
 		return nil // the write itself may be what failed
 	}
 	return in.Writes[:in.Leading]

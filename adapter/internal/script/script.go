@@ -37,7 +37,7 @@ func Read(source string) Calls {
 	shared, listed := r.calls[at], make(Calls, len(r.listed))
 	for i, argument := range r.listed {
 		if argument.Field("workdir").Text == "" {
-			argument.fields["workdir"] = shared.Argument.Field("workdir")
+			argument.fields = append(slices.Clip(argument.fields), field{"workdir", shared.Argument.Field("workdir")})
 		}
 		listed[i] = Call{shared.Tool, argument}
 	}
@@ -89,7 +89,7 @@ func (r *reader) skipTo(stops string) {
 		switch {
 		case open == 0 && (closes || strings.IndexByte(stops, b) >= 0):
 			return
-		case r.accept("const "), r.accept("let "), r.accept("var "):
+		case b == 'c' && r.accept("const "), b == 'l' && r.accept("let "), b == 'v' && r.accept("var "):
 			r.declaration()
 		case isNameByte(b), isQuote(b), b == '[', b == '{':
 			r.value()

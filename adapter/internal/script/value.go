@@ -1,7 +1,7 @@
 package script
 
 import (
-	"maps"
+	"slices"
 	"strings"
 )
 
@@ -16,11 +16,23 @@ type Value struct {
 	Text  string
 	Items []Value
 
-	fields map[string]Value
+	fields []field
+}
+
+type field struct {
+	name  string
+	value Value
 }
 
 // Field returns an object's property.
-func (v Value) Field(name string) Value { return v.fields[name] }
+func (v Value) Field(name string) Value {
+	for _, f := range slices.Backward(v.fields) {
+		if f.name == name {
+			return f.value
+		}
+	}
+	return Value{}
+}
 
 // Command returns the shell command in the argument of a call that runs one.
 func (v Value) Command() string { return v.Field("cmd").Text + v.Field("command").Text }
@@ -37,8 +49,10 @@ type reader struct {
 
 // skipSpace passes over white space and comments.
 func (r *reader) skipSpace() {
-	for {
-		switch r.rest = strings.TrimLeft(r.rest, " \t\r\n"); {
+	for r.rest != "" {
+		switch {
+		case r.rest[0] <= ' ':
+			r.rest = r.rest[1:]
 		case strings.HasPrefix(r.rest, "//"):
 			_, r.rest, _ = strings.Cut(r.rest, "\n")
 		case strings.HasPrefix(r.rest, "/*"):
@@ -78,7 +92,12 @@ func (r *reader) value() Value {
 		return Value{}
 	}
 	r.depth++
-	defer func() { r.depth-- }()
+	v := r.sum()
+	r.depth--
+	return v
+}
+
+func (r *reader) sum() Value {
 	v := r.operand()
 	if v.Text == "" || !r.accept("+") {
 		return v
@@ -165,7 +184,7 @@ func (r *reader) array() Value {
 }
 
 func (r *reader) object() Value {
-	v := Value{fields: map[string]Value{}}
+	v := Value{fields: make([]field, 0, 4)}
 	for more := true; more; more = r.accept(",") {
 		var key string
 		if r.skipSpace(); r.rest != "" && isQuote(r.rest[0]) {
@@ -174,11 +193,11 @@ func (r *reader) object() Value {
 			key = r.name()
 		}
 		if r.accept(":") {
-			v.fields[key] = r.value()
+			v.fields = append(v.fields, field{key, r.value()})
 		} else if spread, found := strings.CutPrefix(key, "..."); found {
-			maps.Copy(v.fields, r.constant(spread).fields)
+			v.fields = append(v.fields, r.constant(spread).fields...)
 		} else {
-			v.fields[key] = r.constant(key) // {cmd} is short for {cmd: cmd}
+			v.fields = append(v.fields, field{key, r.constant(key)}) // {cmd} is short for {cmd: cmd}
 		}
 		r.skipTo(",")
 	}

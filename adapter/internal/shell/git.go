@@ -14,7 +14,7 @@ func (l Line) Commits() (commits bool, subjects []string) {
 	printsText, allKnown := false, true
 	for _, c := range l.commands {
 		subcommand, _ := c.subcommand()
-		if c.name != "git" || !isAny(subcommand, "commit", "cherry-pick", "revert", "rebase", "merge") || c.has("--dry-run") {
+		if c.name != "git" || !isAny(subcommand, "commit", "cherry-pick", "revert", "rebase", "merge") || c.has("--dry-run") || c.isQuietCommit() {
 			printsText = printsText || !c.inner && c.joint != afterPipe && len(c.outputs) == 0 && subcommand != "status" &&
 				(c.effect().Has(adapter.EffectRead|adapter.EffectLookup) || isAny(c.name, "echo", "printf"))
 			continue
@@ -28,6 +28,11 @@ func (l Line) Commits() (commits bool, subjects []string) {
 		return commits, nil
 	}
 	return commits, subjects
+}
+
+func (c command) isQuietCommit() bool {
+	subcommand, _ := c.subcommand()
+	return subcommand == "commit" && c.has("-q", "--quiet", "-qm", "-qa", "-qam", "-aqm")
 }
 
 // PullRequests returns how many of the line's commands open a pull request.

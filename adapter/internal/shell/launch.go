@@ -11,6 +11,9 @@ func unwrapAll(commands []command, depth int) []command {
 			unwrapped = append(unwrapped, c)
 			continue
 		}
+		if len(started) == 1 && started[0].input == "" && !IsShell(c.name) {
+			started[0].input = c.input
+		}
 		first, last := &started[0], &started[len(started)-1]
 		first.joint, last.negated, last.outputs = c.joint, last.negated != c.negated, append(last.outputs, c.outputs...)
 		for i := range started {
@@ -27,6 +30,9 @@ func (c command) started(depth int) []command {
 		return nil
 	}
 	isShell := IsShell(c.name)
+	if c.input != "" && (isShell || isAny(c.name, "invoke-expression", "iex")) && (c.has("-", "-s") || len(c.operands()) == 0) {
+		return parse(c.input, !isPOSIXShell(c.name), depth+1)
+	}
 	if !isShell && !isLauncher(c.name) {
 		return nil
 	}
@@ -34,7 +40,7 @@ func (c command) started(depth int) []command {
 		rest := c.args[i+1:]
 		switch {
 		case isShell && IsCommandOption(arg) && len(rest) == 1:
-			return parse(rest[0], !strings.HasSuffix(c.name, "sh") || c.name == "pwsh", depth+1)
+			return parse(rest[0], !isPOSIXShell(c.name), depth+1)
 		case isShell && IsCommandOption(arg):
 			return unwrapAll([]command{newCommand(rest)}, depth+1)
 		case isAny(arg, "-c", "-e", "-", "--test", "--check", "add", "sync", "install") && !isShell:
@@ -52,11 +58,11 @@ func (c command) started(depth int) []command {
 
 // IsShell reports whether name, as [ProgramName] gives it, is a shell.
 func IsShell(name string) bool {
-	switch name {
-	case "bash", "sh", "zsh", "dash", "fish", "pwsh", "powershell", "cmd":
-		return true
-	}
-	return false
+	return isPOSIXShell(name) || name == "pwsh" || name == "powershell" || name == "cmd"
+}
+
+func isPOSIXShell(name string) bool {
+	return name == "bash" || name == "sh" || name == "zsh" || name == "dash" || name == "fish"
 }
 
 // IsCommandOption reports whether a shell runs the argument that follows option.

@@ -32,14 +32,22 @@ func (l Line) Miss() Miss {
 	if l.powerShell {
 		return powerShellMiss(l.commands[start:])
 	}
-	return posixMiss(l.commands[start:])
+	miss := posixMiss(l.commands[start:])
+	if slices.ContainsFunc(l.commands[:start], command.exitsOnError) { // an earlier statement may have ended it
+		return min(miss, MissIfSilent)
+	}
+	return miss
+}
+
+func (c command) exitsOnError() bool {
+	return c.name == "set" && len(c.args) > 0 && strings.HasPrefix(c.args[0], "-e")
 }
 
 // powerShellMiss judges a statement in PowerShell, whose exit code is 1 if any
 // part of it failed.
 func powerShellMiss(statement []command) Miss {
 	if !slices.ContainsFunc(statement, command.canMiss) || slices.ContainsFunc(statement, func(c command) bool {
-		return c.name == "exit" || !c.canMiss() && c.effect()&^looking != 0
+		return c.name == "exit" || c.joint == afterOr && !c.canMiss() || !c.canMiss() && c.effect()&^looking != 0
 	}) {
 		return MissNever
 	}

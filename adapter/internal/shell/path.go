@@ -10,7 +10,7 @@ import (
 // as on the machine where Codex ran, whatever machine this is. The result is
 // relative if both are.
 func Resolve(folder, file string) string {
-	if file == "" {
+	if file == "" || file == folder && (file[0] == '/' || hasDrive(file)) {
 		return folder
 	}
 	windows := isWindowsPath(file) || isWindowsPath(folder) && file[0] != '/'

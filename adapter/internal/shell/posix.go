@@ -114,7 +114,10 @@ func (r *posixReader) word(parts []syntax.WordPart, quoted bool) string {
 				piece = r.variables.get(part.Param.Value)
 			}
 		default:
-			r.nested(part)
+			before := len(r.commands)
+			if r.nested(part); len(r.commands) > before && r.commands[before].name == "mktemp" {
+				piece = temporaryFile
+			}
 		}
 		pieces = append(pieces, piece)
 	}

@@ -23,10 +23,16 @@ func parseLoosely(text string) []command {
 // their value, if they are one literal or a path made of literals.
 func (r *looseReader) block() (value string) {
 	value = unknown
+	last := unknown // the value of the statement before
 	for next, count := afterEnd, 0; r.rest != ""; {
 		s := r.statement()
 		if len(s.words) > 0 {
-			if value = r.add(s, next); count > 0 {
+			if next == afterPipe && last != unknown {
+				s.input = last
+			}
+			if last = r.add(s, next); count == 0 {
+				value = last
+			} else {
 				value = unknown
 			}
 			next, count = afterEnd, count+1
@@ -55,6 +61,7 @@ func (r *looseReader) accept(token string) (found bool) {
 type statement struct {
 	words        []string
 	outputs      []string
+	input        string
 	assigns      string // the variable that is set to its value
 	isExpression bool   // it starts with a value, and not with a program
 }
@@ -98,6 +105,13 @@ func (r *looseReader) add(s statement, joint joint) (value string) {
 		if c = (command{}); len(s.words) == 1 {
 			value = s.words[0]
 		}
+		if isAny(s.words[0], "[IO.Path]::GetTempFileName"+unknown, "[System.IO.Path]::GetTempFileName"+unknown) {
+			value = temporaryFile
+		}
+	case c.name == "new-temporaryfile":
+		value = temporaryFile
+	case c.name == "get-location":
+		value = "."
 	case c.name == "join-path" && len(c.args) == 2:
 		value = c.args[0] + `\` + c.args[1]
 	case c.name == "resolve-path" && len(c.operands()) == 1:
@@ -109,7 +123,7 @@ func (r *looseReader) add(s statement, joint joint) (value string) {
 		}
 		r.variables.set(s.assigns, value)
 	}
-	c.outputs, c.joint, c.inner = s.outputs, joint, r.depth > 0
+	c.input, c.outputs, c.joint, c.inner = s.input, s.outputs, joint, r.depth > 0
 	r.commands = append(r.commands, c)
 	return value
 }

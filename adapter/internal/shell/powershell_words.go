@@ -124,7 +124,7 @@ func (r *looseReader) variable() string {
 	case "pwd":
 		return "."
 	case "env:temp", "env:tmp":
-		return "/tmp/" + unknown
+		return temporaryFile
 	}
 	return r.variables.get(name)
 }

@@ -11,6 +11,9 @@ import (
 // unknown stands in a word for what the shell would compute, such as $HOME.
 const unknown = "\x00"
 
+// temporaryFile stands for the name of a file that mktemp or the like makes.
+const temporaryFile = "/tmp/" + unknown
+
 // maxDepth bounds the nesting of blocks, and of shells that start shells.
 const maxDepth = 24
 
@@ -30,7 +33,7 @@ type command struct {
 	byPath  bool     // it was named as a file, such as ./test.sh
 	args    []string // without quotes
 	outputs []string // the files that its output is redirected to
-	input   string   // its here-document
+	input   string   // a here-document, or literal text that is piped to it
 	joint   joint
 	negated bool
 	// inner is true inside a block, a loop or a substitution, where it may not

@@ -18,6 +18,9 @@ func (c command) written() []string {
 		if c.has("-value") && !c.has("directory", "symboliclink", "junction") {
 			return append(files, c.target())
 		}
+	case "python", "python3", "py":
+		program, _ := c.option("-c")
+		return append(files, writtenByPython(program+c.input)...)
 	case "sed", "perl":
 		if c.editsInPlace() {
 			return append(files, c.editedInPlace()...)

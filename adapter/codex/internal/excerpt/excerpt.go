@@ -3,6 +3,7 @@
 package excerpt
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -192,4 +193,22 @@ func Of(short, whole string) bool {
 		}
 	}
 	return starts && ends
+}
+
+// Source returns the text that short is an excerpt of: one of texts, or failing
+// that, the longest stretch of one that begins and ends as short does.
+func Source(short string, texts []string) (source string, found bool) {
+	if at := slices.IndexFunc(texts, func(text string) bool { return text != "" && Of(short, text) }); at >= 0 {
+		return texts[at], true
+	}
+	const fewestBytes = 16 // fewer could stand in any text
+	pieces := strings.Split(short, Mark)
+	head, tail := pieces[0], pieces[len(pieces)-1]
+	for _, text := range texts {
+		start, end := strings.Index(text, head), strings.LastIndex(text, tail)
+		if len(head)+len(tail) >= fewestBytes && start >= 0 && end >= start && Of(short, text[start:end+len(tail)]) {
+			return text[start : end+len(tail)], true
+		}
+	}
+	return "", false
 }

@@ -67,6 +67,13 @@ func ReadPrinted(part string, headers Headers) (results []Printed, reduced strin
 	return results, reduced
 }
 
+// OpensWithSuccess reports whether a script's output starts with the result of
+// a shell_command that succeeded.
+func OpensWithSuccess(body string) bool {
+	text, _ := cutNotice(body)
+	return strings.HasPrefix(text, exitLine+"0\n")
+}
+
 // cutNotice removes the notice that Codex puts before an output that it has
 // shortened. Such an output has all that the script printed in one part.
 func cutNotice(part string) (text string, found bool) {
