@@ -40,6 +40,7 @@ const (
 func commands(a *app) []*cobra.Command {
 	return slices.Concat(liveCommands(a), workCommands(a), []*cobra.Command{
 		searchCommand(a),
+		pickCommand(a),
 		sessionsCommand(a),
 		showCommand(a),
 		resumeCommand(a),
