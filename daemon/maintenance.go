@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/codexd/codexd/daemon/internal/ingest"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
@@ -38,7 +40,7 @@ var rebuildRoute = route[struct{}, Status]{
 type Forgotten struct {
 	// Sessions are those asked for, and the guardians that quoted them.
 	Sessions []string `json:"forgotten"`
-	// SetAside lists the damaged stores, which may still hold them.
+	// SetAside lists the damaged and replaced stores, which may still hold them.
 	SetAside []string `json:"set_aside"`
 }
 
@@ -83,7 +85,8 @@ var forgetRoute = route[*forgetting, Forgotten]{
 		return err
 	},
 	handle: func(c *call, f *forgetting) (Forgotten, error) {
-		return Forgotten{Sessions: f.done, SetAside: append(live.SetAside(c.config.DataDir), index.SetAside(c.config.path(storeName))...)}, nil
+		return Forgotten{Sessions: f.done, SetAside: slices.Concat(
+			live.SetAside(c.config.DataDir), index.SetAside(c.config.path(storeName)), c.config.replacedStores())}, nil
 	},
 }
 
@@ -111,6 +114,9 @@ func (s *service) forget(ctx context.Context, ids []string) (forgotten []string,
 // wipeTraces rewrites the closed files that may hold forgotten text, if a
 // forgetting is unfinished.
 func (s *service) wipeTraces() error {
+	if err := s.forgetAgain(); err != nil {
+		return err
+	}
 	marker := s.config.path(unfinishedName)
 	if _, err := os.Stat(marker); err != nil {
 		return nil //nolint:nilerr // No forget was interrupted.
@@ -119,12 +125,36 @@ func (s *service) wipeTraces() error {
 	if errors.Is(err, index.ErrNewerFormat) {
 		return nil // opening it will say so
 	} else if errors.Is(err, index.ErrDamaged) {
-		err = s.recoverStore(err)
+		err = s.salvageStore(err)
 	}
 	if err := errors.Join(err, search.Remove(s.config.path(searchName))); err != nil {
 		return err
 	}
 	return os.Remove(marker)
+}
+
+// forgetAgain repeats the forgettings that an older store, put back from a backup,
+// knows nothing of.
+func (s *service) forgetAgain() error {
+	path := s.config.path(storeName)
+	ids, _ := index.ForgottenSince(path) // Opening the store meets the same error, and deals with it.
+	if len(ids) == 0 {
+		return nil
+	}
+	if err := os.WriteFile(s.config.path(unfinishedName), nil, 0o600); err != nil {
+		return err
+	}
+	if err := s.forgetAlerts(ids); err != nil {
+		return err
+	}
+	store, err := index.Open(path)
+	if errors.Is(err, index.ErrDamaged) {
+		return s.salvageStore(err)
+	} else if err != nil {
+		return err
+	}
+	s.announce("an older store was put back; %s that had been forgotten since then will stay forgotten", english.Plural(len(ids), "session", ""))
+	return store.Close()
 }
 
 // hasDeleted reports whether a survey found deleted files that are to be forgotten.

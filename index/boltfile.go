@@ -39,7 +39,7 @@ func openBolt(path string, options bolt.Options) (*boltFile, error) {
 		return err
 	})
 	if err != nil {
-		b.file.Close() // bbolt has not, if it panicked
+		b.file.Close() // bbolt has not closed it if it panicked.
 		return nil, err
 	}
 	b.AllocSize, b.pageSize = 256<<10, b.Info().PageSize
@@ -95,7 +95,7 @@ func inspect(path string) (db *boltFile, version uint64, err error) {
 	} else if info.Size() == 0 {
 		return nil, 0, fmt.Errorf("%w: the file is empty", ErrDamaged)
 	}
-	if db, err = openBolt(path, bolt.Options{ReadOnly: true, PreLoadFreelist: true}); err != nil {
+	if db, err = openBolt(path, bolt.Options{ReadOnly: true}); err != nil {
 		return nil, 0, err
 	}
 	err = db.transact(false, func(t tx) error {
@@ -104,7 +104,9 @@ func inspect(path string) (db *boltFile, version uint64, err error) {
 		} else if version == 0 {
 			failIfCorrupt(errors.New("it has no format version"))
 		}
-		db.checkFrame(t)
+		if db.checkFrame(t); !pages.HasFreelist(db.file, t.bolt.Size(), db.pageSize) {
+			failIfCorrupt(errors.New("its list of free pages is lost"))
+		}
 		return nil
 	})
 	if err != nil {

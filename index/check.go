@@ -52,6 +52,9 @@ func (t tx) isConsistent(name bucket, key, value []byte) bool {
 		return t.get(sessionsBucket, value) != nil
 	case chunksBucket:
 		c := decodeChunk(value)
+		if c.format1 {
+			c.exactSteps(c.spans())
+		}
 		return uint64(len(c.encodedBatches())) == c.batches
 	case journalBucket:
 		chunk := t.get(chunksBucket, numbers(number(value, 0), number(value, 1))) // nil once its file is replaced

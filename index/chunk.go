@@ -13,23 +13,23 @@ import (
 // A chunk holds batches of span versions, in the order in which they were
 // committed. Its stored value is:
 //
-//	first step, last step, latest time, batches, deeds   five numbers
+//	first step, last step, latest time, batches, searchable  five numbers
 //	0, length, runs of steps, checksum of all so far     absent in format 1
 //	a zstd frame                                         each batch behind its length
 type chunk struct {
-	steps   stepSet // of format 1 chunks, only the first and last step are known
-	latest  adapter.Instant
-	batches uint64
-	deeds   uint64 // see [Change.Deeds]
-	frame   []byte
-	format1 bool
+	steps      stepSet // of format 1 chunks, only the first and last step are known
+	latest     adapter.Instant
+	batches    uint64
+	searchable uint64 // see [Change.Deeds]
+	frame      []byte
+	format1    bool
 }
 
 const chunkNumbersSize = 5 * 8
 
 func (c chunk) encode() []byte {
 	steps := c.steps.appendTo(nil)
-	value := numbers(uint64(c.steps[0].first), uint64(c.steps[len(c.steps)-1].last), uint64(c.latest), c.batches, c.deeds)
+	value := numbers(uint64(c.steps[0].first), uint64(c.steps[len(c.steps)-1].last), uint64(c.latest), c.batches, c.searchable)
 	value = append(binary.AppendUvarint(append(value, 0), uint64(len(steps))), steps...)
 	return slices.Concat(value, codec.Checksum(value), c.frame)
 }
@@ -39,9 +39,12 @@ func decodeChunk(value []byte) chunk {
 	if len(value) <= chunkNumbersSize {
 		failIfCorrupt(errors.New("a chunk is cut short"))
 	}
-	c := chunk{latest: adapter.Instant(number(value, 2)), batches: number(value, 3), deeds: number(value, 4)}
+	c := chunk{latest: adapter.Instant(number(value, 2)), batches: number(value, 3), searchable: number(value, 4)}
 	if c.format1 = value[chunkNumbersSize] != 0; c.format1 { // A zstd frame never starts with a zero.
 		c.steps, c.frame = stepSet{{int(uint32(number(value, 0))), int(uint32(number(value, 1)))}}, value[chunkNumbersSize:]
+		if c.steps[0].first > c.steps[0].last {
+			failIfCorrupt(errWrongSteps)
+		}
 		return c
 	}
 	steps, rest := cutPrefixed(value[chunkNumbersSize+1:])
@@ -92,6 +95,18 @@ func (c chunk) spans() (spans []adapter.Span) {
 		}
 	}
 	return spans
+}
+
+var errWrongSteps = errors.New("a chunk has other steps than it lists")
+
+// exactSteps returns the steps of a format 1 chunk's spans. No checksum covers the
+// first and last step that it lists, so those are compared with them.
+func (c chunk) exactSteps(spans []adapter.Span) stepSet {
+	steps := stepsOf(spans)
+	if len(steps) == 0 || steps[0].first < c.steps[0].first || steps[len(steps)-1].last > c.steps[len(c.steps)-1].last {
+		failIfCorrupt(errWrongSteps)
+	}
+	return steps
 }
 
 // sharedFrom is the length from which a person's text is left out of its span,

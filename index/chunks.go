@@ -27,7 +27,7 @@ func encodeChunks(spans []adapter.Span, appending bool) []newChunk {
 		n := 0
 		for size := 0; n < len(spans) && size < chunkSize; n++ {
 			span := &spans[n]
-			c.latest, c.deeds = max(c.latest, span.Start, span.End), c.deeds+flags(isDeed(span))
+			c.latest, c.searchable = max(c.latest, span.Start, span.End), c.searchable+flags(isSearchable(span))
 			if size += 50 + len(span.Text); span.Call != nil {
 				size += len(span.Call.Input) + len(span.Call.Output) + len(span.Call.Command)
 			}
@@ -57,14 +57,14 @@ func (t tx) addChunk(file uint64, c newChunk, live bool) {
 	}
 	t.put(chunksBucket, numbers(file, position), stored.encode())
 	if live {
-		t.journal(journalEntry{file: file, chunk: position, batch: stored.batches - 1, latest: c.latest, deeds: c.deeds})
+		t.journal(journalEntry{file: file, chunk: position, batch: stored.batches - 1, latest: c.latest, searchable: c.searchable})
 	}
 }
 
 func (c chunk) join(next newChunk) chunk {
 	return chunk{
 		steps: mergeRuns(slices.Concat(c.steps, next.steps)), latest: max(c.latest, next.latest),
-		batches: c.batches + 1, deeds: c.deeds + next.deeds, frame: compressBatches(append(c.encodedBatches(), next.batch)...),
+		batches: c.batches + 1, searchable: c.searchable + next.searchable, frame: compressBatches(append(c.encodedBatches(), next.batch)...),
 	}
 }
 

@@ -154,12 +154,12 @@ func (t tx) apply(u *Update) error {
 	case u.discard:
 		t.purge(seen.file)
 		seen = Seen{}
-	case u.empty && seen.file != 0: // as good as deleted, and whatever comes next is no append
+	case u.empty && seen.file != 0: // The file counts as deleted, and what it holds next is no append.
 		t.markMissing(seen.file)
 		t.remove(statesBucket, numbers(seen.file))
 	case u.file == nil:
 	case seen.file == u.file.Number && seen.Offset == u.from, seen.file == 0 && u.from == 0:
-		t.journalIfBare(u)
+		t.journalIfEmpty(u)
 		t.write(u, true)
 		seen = t.publish(home, u)
 	case seen.file == u.file.Number, int64(number(t.get(stagedBucket, numbers(u.file.Number)), 0)) != u.from:
@@ -168,7 +168,7 @@ func (t tx) apply(u *Update) error {
 		t.write(u, false)
 		t.put(stagedBucket, numbers(u.file.Number), numbers(uint64(u.file.Offset)))
 		return nil
-	case u.problem != "" && u.file.Offset < seen.Offset: // a broken copy does not replace a sound one
+	case u.problem != "" && u.file.Offset < seen.Offset: // A broken copy never replaces a longer, intact one.
 		t.purge(u.file.Number)
 	default:
 		t.write(u, false)

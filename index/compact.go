@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -27,34 +26,4 @@ func Compact(path string) error {
 		return fmt.Errorf("compact %s: %w", path, err)
 	}
 	return nil
-}
-
-// tombstonesSuffix names a copy of the tombstones beside the store, so that what
-// was forgotten stays so when the store is lost.
-const tombstonesSuffix = ".forgotten"
-
-func (t tx) saveTombstones(store string) error {
-	stones := map[string]tombstone{}
-	for thread, value := range t.under(forgottenBucket, nil) {
-		stones[string(thread)] = decodeRow[tombstone](value)
-	}
-	path := store + tombstonesSuffix
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(encodeRow(stones))
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
-}
-
-func (t tx) restoreTombstones(store string) {
-	data, _ := os.ReadFile(store + tombstonesSuffix) // there is none until something is forgotten
-	var stones map[string]tombstone
-	try(func() { stones = decodeRow[map[string]tombstone](data) })
-	for _, thread := range sortedKeys(stones) {
-		t.put(forgottenBucket, idBytes(thread), encodeRow(stones[thread]))
-	}
 }

@@ -58,7 +58,7 @@ func (r *fileReader) decode(position int) []adapter.Span {
 		d = r.decoded[at]
 		r.decoded = slices.Delete(r.decoded, at, at+1)
 	} else if d.spans = r.chunks[position].spans(); r.chunks[position].format1 {
-		r.chunks[position].steps = stepsOf(d.spans)
+		r.chunks[position].steps = r.chunks[position].exactSteps(d.spans)
 	}
 	r.decoded = append(slices.Delete(r.decoded, 0, max(0, len(r.decoded)+1-maxDecoded)), d)
 	return d.spans

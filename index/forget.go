@@ -14,6 +14,8 @@ type tombstone struct {
 	// Texts are the hashes of its prompts and summaries, to know their copies by.
 	Texts     []textHash `json:"texts,omitempty"`
 	Ancestors []string   `json:"ancestors,omitempty"`
+	// Repeats counts the times that it came back and was forgotten again.
+	Repeats int `json:"repeats,omitempty"`
 }
 
 func (t tx) tombstone(thread string) tombstone {
@@ -32,30 +34,36 @@ func (t tx) isForgotten(thread string) bool {
 // ids of all that it removed. Their bytes stay in the file until [Compact].
 // No reading may be under way.
 func (s *Store) Forget(ids []string) (forgotten []string, err error) {
-	err = s.update(func(t tx) {
-		t.purgeStaged()
-		var others sessionRow
-		for _, key := range t.keysUnder(sessionsBucket, nil) {
-			row := decodeSession(t.get(sessionsBucket, key))
-			first := row.thread()[0]
-			switch _, home := splitSessionKey(key); {
-			case slices.Contains(ids, first.Thread), first.Source == "guardian" && slices.Contains(ids, first.Parent):
-				t.tombstoneSession(home, row)
-				forgotten = append(forgotten, first.Thread)
-			case first.ForkedFrom() != "" || first.Child:
-				others = append(others, row...)
-			}
+	err = s.update(func(t tx) { forgotten = t.forget(ids) })
+	return forgotten, err
+}
+
+func (t tx) forget(ids []string) (forgotten []string) {
+	t.purgeStaged()
+	var others sessionRow
+	for _, key := range t.keysUnder(sessionsBucket, nil) {
+		row := decodeSession(t.get(sessionsBucket, key))
+		first := row.thread()[0]
+		switch _, home := splitSessionKey(key); {
+		case slices.Contains(ids, first.Thread), first.Source == "guardian" && slices.Contains(ids, first.Parent):
+			t.tombstoneSession(home, row)
+			forgotten = append(forgotten, first.Thread)
+		case first.ForkedFrom() != "" || first.Child:
+			others = append(others, row...)
 		}
-		for _, file := range others {
-			t.scrub(file)
-		}
-	})
-	return slices.Compact(forgotten), err
+	}
+	for _, file := range others {
+		t.scrub(file)
+	}
+	return slices.Compact(forgotten)
 }
 
 func (t tx) tombstoneSession(home uint64, row sessionRow) {
 	thread := row[0].Thread
 	stone := t.tombstone(thread)
+	if t.get(forgottenBucket, idBytes(thread)) != nil {
+		stone.Repeats++
+	}
 	stone.Ancestors = row.thread()[0].Ancestors
 	for _, file := range row {
 		stone.Barred = stone.Barred || !file.Missing

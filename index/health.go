@@ -25,6 +25,7 @@ const (
 	Edited        ProblemKind = "edited" // a known release's file lacks what that release writes
 	Storage       ProblemKind = "storage"
 	SetAsideStore ProblemKind = "set_aside_store"
+	MovedHome     ProblemKind = "moved_home"
 	Watching      ProblemKind = "watching"
 )
 
@@ -62,6 +63,7 @@ func (v *View) Health() Health {
 			h.Problems = append(h.Problems, decodeRow[Problem](value))
 		}
 	}
+	h.Problems = append(h.Problems, v.movedHomes()...)
 	for _, heading := range v.headings() {
 		h.Sessions++
 		if heading.flags&missingFlag != 0 {

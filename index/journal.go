@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"time"
 
 	"github.com/codexd/codexd/adapter"
 )
@@ -11,18 +12,32 @@ import (
 // A journalEntry points at one committed batch of spans.
 type journalEntry struct {
 	file, chunk, batch uint64
-	deeds              uint64
+	searchable         uint64
 	latest             adapter.Instant
 	reread             bool
+	written            int64 // see [Mark.Written]
+}
+
+func decodeJournalEntry(value []byte) journalEntry {
+	const format1Size = 6 * 8
+	e := journalEntry{
+		file: number(value, 0), chunk: number(value, 1), batch: number(value, 2),
+		latest: adapter.Instant(number(value, 3)), searchable: number(value, 4), reread: number(value, 5) != 0,
+	}
+	if len(value) > format1Size {
+		e.written = int64(number(value, 6))
+	}
+	return e
 }
 
 func (t tx) journal(e journalEntry) {
-	t.put(journalBucket, numbers(t.next(journalBucket)), numbers(e.file, e.chunk, e.batch, uint64(e.latest), e.deeds, flags(e.reread)))
+	t.put(journalBucket, numbers(t.next(journalBucket)),
+		numbers(e.file, e.chunk, e.batch, uint64(e.latest), e.searchable, flags(e.reread), uint64(time.Now().UnixNano())))
 }
 
-// journalIfBare records the arrival of a file that has no span yet, such as an
+// journalIfEmpty records the arrival of a file that has no span yet, such as an
 // unused fork's, as a change with no spans and no time.
-func (t tx) journalIfBare(u *Update) {
+func (t tx) journalIfEmpty(u *Update) {
 	if u.from == 0 && len(u.chunks) == 0 {
 		t.journal(journalEntry{file: u.file.Number, chunk: math.MaxUint64})
 	}
@@ -31,11 +46,12 @@ func (t tx) journalIfBare(u *Update) {
 func (t tx) journalAll(file uint64) {
 	for key, value := range t.under(chunksBucket, numbers(file)) {
 		head := decodeChunk(value)
-		t.journal(journalEntry{file: file, chunk: number(key, 1), latest: head.latest, deeds: head.deeds, reread: true})
+		t.journal(journalEntry{file: file, chunk: number(key, 1), latest: head.latest, searchable: head.searchable, reread: true})
 	}
 }
 
-func isDeed(s *adapter.Span) bool {
+// isSearchable reports whether a span counts in [Change.Deeds].
+func isSearchable(s *adapter.Span) bool {
 	return s.Type == adapter.TypeReply || s.Call != nil || s.Prompt != nil && s.Prompt.Form != ""
 }
 
@@ -64,11 +80,8 @@ func (v *View) LastStamp() uint64 { return v.tx.bucket(journalBucket).Sequence()
 func (v *View) Changes(after uint64) iter.Seq[Change] {
 	return func(yield func(Change) bool) {
 		for key, value := range v.tx.from(journalBucket, numbers(after+1)) {
-			e := journalEntry{
-				file: number(value, 0), chunk: number(value, 1), batch: number(value, 2),
-				latest: adapter.Instant(number(value, 3)), deeds: number(value, 4), reread: number(value, 5) != 0,
-			}
-			if !yield(Change{Stamp: number(key, 0), Latest: e.latest, Reread: e.reread, Deeds: int(e.deeds), view: v, entry: e}) {
+			e := decodeJournalEntry(value)
+			if !yield(Change{Stamp: number(key, 0), Latest: e.latest, Reread: e.reread, Deeds: int(e.searchable), view: v, entry: e}) {
 				return
 			}
 		}

@@ -28,12 +28,12 @@ import (
 //	states     file                      → zstd: converter state
 //	staged     file                      → offset; a reading not yet swapped in
 //	chunks     file, chunk               → a [chunk]
-//	journal    stamp                     → file, chunk, batch, latest time, deeds, flags
+//	journal    stamp                     → file, chunk, batch, latest time, searchable spans, flags, when written
 //	texts      text number               → checksum, a distinct human text, as zstd if long
 //	retired    text number               → an earlier one, which no turn has any more
 //	hashes     half a SHA-256            → text number
 //	turns      file, step                → text number
-//	carriers   text number, file, step   → row: one occurrence of the text
+//	carriers   text number, file, step   → row: one occurrence of the text (occurrencesBucket)
 //	timeline   time, order, step, file   → text number
 //	forgotten  thread id                 → row: what must not come back
 const formatVersion = 2

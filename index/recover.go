@@ -14,6 +14,8 @@ const asideMark = ".damaged-"
 type Recovery struct {
 	Aside    string // where the damaged file now is
 	Salvaged int    // files that exist nowhere else, and could be read
+	// Lost says in words what could not be read of those. It is empty if nothing was lost.
+	Lost string
 }
 
 // SetAside lists the damaged stores that were set aside from path.
@@ -32,12 +34,12 @@ func SetAside(path string) (aside []string) {
 // damaged file is kept beside it. A crash leaves the work to be done again.
 func Recover(path string, now time.Time) (Recovery, error) {
 	r := Recovery{Aside: path + asideMark + now.UTC().Format("20060102T150405.000")}
-	err := draft(path, func(db *boltFile) (err error) {
+	err := draft(path, func(db *boltFile) error {
 		store := newStore(db)
-		if err := store.initialize(path); err != nil {
+		if err := store.bringUpToDate(path, 0); err != nil {
 			return err
 		}
-		if r.Salvaged, err = store.salvage(path); err != nil {
+		if err := r.salvage(store, path); err != nil {
 			return err
 		}
 		// A link, so that there is no moment with no store at path.
@@ -50,4 +52,16 @@ func Recover(path string, now time.Time) (Recovery, error) {
 		return r, fmt.Errorf("recover %s: %w", path, err)
 	}
 	return r, nil
+}
+
+func (r *Recovery) salvage(store *Store, path string) error {
+	damaged, err := openDamaged(path)
+	if err != nil {
+		return err
+	}
+	defer damaged.close()
+	var lost losses
+	r.Salvaged, lost = store.salvage(damaged)
+	r.Lost = lost.String()
+	return nil
 }

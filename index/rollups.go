@@ -2,7 +2,6 @@ package index
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/codexd/codexd/adapter"
 )
@@ -26,12 +25,12 @@ func (v *View) Rollups(f Filter) (iter.Seq[Rollup], error) {
 	for file, session := range v.tx.under(ownersBucket, nil) {
 		files[string(session)] = append(files[string(session)], number(file, 0))
 	}
-	sifts := f != Filter{Since: f.Since, Session: f.Session}
+	needsRow := f != Filter{Since: f.Since, Session: f.Session}
 	return func(yield func(Rollup) bool) {
 		var usage []Usage
 		for _, h := range headings {
 			id := string(h.id)
-			if sifts && !listing.selects(v.Session(id), h.active) {
+			if needsRow && !listing.selects(v.Session(id), h.active) {
 				continue
 			}
 			usage = usage[:0]
@@ -78,12 +77,22 @@ func (v *View) appendUsage(usage []Usage, file uint64, f Filter) []Usage {
 			usage = append(usage, decodeQuarter(value, at)...)
 		default:
 			if exact == nil {
-				_, stored := v.File(file)
-				outside := func(span adapter.Span) bool { return !f.Covers(span.Start) }
-				exact = rollUp(slices.DeleteFunc(latest(v.tx.versions(stored)), outside), nil)
+				exact = v.rollUpEdges(file, f)
 			}
 			usage = append(usage, exact[at]...)
 		}
 	}
 	return usage
+}
+
+// rollUpEdges counts a file's work in the parts of quarters that the filter's bounds cut off.
+func (v *View) rollUpEdges(number uint64, f Filter) map[adapter.Instant][]Usage {
+	_, row := v.tx.owner(number)
+	var spans []adapter.Span
+	for span := range v.readFile(row.file(number)).forward(0) {
+		if at := span.Start - span.Start%quarterHour; f.Covers(span.Start) && (!f.Covers(at) || !f.Covers(at+quarterHour-1)) {
+			spans = append(spans, span)
+		}
+	}
+	return rollUp(spans, nil)
 }

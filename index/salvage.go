@@ -3,121 +3,138 @@ package index
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/codex"
 	"github.com/codexd/codexd/index/internal/codec"
 )
 
-// salvage fills an empty store from the damaged one at path, and returns how
-// many of the files that it took are known to be gone.
-func (s *Store) salvage(path string) (salvaged int, err error) {
-	var w wreck
-	if w.file, err = os.Open(path); err != nil {
-		return 0, err
-	}
-	defer w.file.Close()
-	info, err := w.file.Stat()
-	if err != nil {
-		return 0, err
-	}
-	if w.size = info.Size(); w.size > 0 {
-		if w.db, err = openBolt(path, bolt.Options{ReadOnly: true}); err == nil {
-			defer w.db.Close()
-		}
-	}
-	finds, homes, names := w.finds(), map[uint64]string{}, map[string][]byte{}
-	w.walk(homesBucket, func(path, home []byte) { homes[number(home, 0)] = string(path) })
-	w.walk(namesBucket, func(key, name []byte) { names[string(key)] = bytes.Clone(name) })
-	stones := map[string]tombstone{}
-	w.walk(forgottenBucket, func(thread, value []byte) { stones[string(thread)] = decodeRow[tombstone](value) })
-	homeOf := func(f *find) string {
-		if home, known := homes[f.home]; known || f.isNameless() {
-			return home
-		}
-		return homeAbove(f.Path)
-	}
-	err = s.update(func(t tx) {
-		for _, thread := range sortedKeys(stones) {
-			t.put(forgottenBucket, []byte(thread), encodeRow(stones[thread]))
-		}
-		for number, f := range finds {
-			// Freed pages can hold what was forgotten and not yet wiped.
-			if !f.isIrreplaceable() || t.isForgotten(f.Thread) || homeOf(f) == "" {
-				delete(finds, number)
-			} else if name := names[string(inHome(f.home, f.Thread))]; name != nil {
-				t.put(namesBucket, inHome(t.addHome(homeOf(f)), f.Thread), name)
-			}
-		}
-	})
-	texts := w.fetch(finds)
-	const group = 256
-	for numbers := range slices.Chunk(sortedKeys(finds), group) {
+// salvageGroup is how many files one transaction of a salvage stores.
+const salvageGroup = 64
+
+// salvage fills an empty store from a damaged one with what Codex's files cannot
+// give again. It returns how many of those files are known to be gone.
+func (s *Store) salvage(d damagedStore) (salvaged int, lost losses) {
+	files, all := d.findFiles()
+	lost.unlisted = !all
+	homes := s.salvageLists(d, files)
+	texts := d.fetch(files)
+	for numbers := range slices.Chunk(sortedKeys(files), salvageGroup) {
 		var updates []*Update
 		for _, number := range numbers {
-			f := finds[number]
-			if !f.isNameless() {
+			f := files[number]
+			if !f.hasLostRow() {
 				salvaged++
 			}
-			u, addErr := f.update(s, homeOf(f), texts)
-			updates, err = append(updates, u), errors.Join(err, addErr)
+			updates = append(updates, f.update(s, f.homePath(homes), texts, &lost))
 		}
-		if err = cmp.Or(err, cmp.Or(s.Commit(updates...)...)); err != nil {
-			break
-		}
+		must(cmp.Or(s.Commit(updates...)...))
 	}
-	return salvaged, err
+	return salvaged, lost
 }
 
-// homeAbove returns the home that a rollout's path lies in.
-func homeAbove(path string) string {
-	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+// salvageLists carries over the homes, the tombstones and the sessions' names.
+// It takes out of files those that are not to be salvaged.
+func (s *Store) salvageLists(d damagedStore, files map[uint64]*foundFile) (homes map[uint64]string) {
+	homes, names, stones := map[uint64]string{}, map[string][]byte{}, map[string]tombstone{}
+	d.walk(homesBucket, func(path, home []byte) { homes[number(home, 0)] = string(path) })
+	d.walk(namesBucket, func(key, name []byte) { names[string(key)] = bytes.Clone(name) })
+	d.walk(forgottenBucket, func(thread, value []byte) { stones[string(thread)] = decodeRow[tombstone](value) })
+	must(s.update(func(t tx) {
+		for _, thread := range sortedKeys(stones) {
+			if t.hasOlderTombstone(thread, stones[thread]) {
+				t.put(forgottenBucket, idBytes(thread), encodeRow(stones[thread]))
+			}
+		}
+		for _, number := range sortedKeys(files) {
+			f := files[number]
+			home := f.homePath(homes)
+			if home != "" {
+				t.addHome(home)
+			}
+			// Freed pages can hold what was forgotten and not yet wiped.
+			if t.isForgotten(f.Thread) || home == "" || !f.isIrreplaceable() {
+				delete(files, number)
+			} else if name := names[string(inHome(f.home, f.Thread))]; name != nil {
+				t.put(namesBucket, inHome(t.home(home), f.Thread), name)
+			}
+		}
+	}))
+	return homes
+}
+
+// homePath returns the file's home: the stored one, or else the one that its path lies in.
+func (f *foundFile) homePath(homes map[uint64]string) string {
+	if home, known := homes[f.home]; known || f.hasLostRow() {
+		return home
+	}
+	for dir := f.Path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if base := filepath.Base(dir); base == codex.SessionsDir || base == codex.ArchiveDir {
 			return filepath.Dir(dir)
 		}
 	}
-	return filepath.Dir(path)
+	return filepath.Dir(f.Path)
 }
 
-func (f *find) update(s *Store, home string, texts map[uint64][]byte) (*Update, error) {
+func (f *foundFile) update(s *Store, home string, texts map[uint64][]byte, lost *losses) *Update {
 	text := func(turn Turn) string {
-		data, _ := codec.Unpack(texts[turn.Text]) // empty if it is lost
+		data, _ := codec.Unpack(texts[turn.Text]) // It is empty if it is lost.
 		return string(data)
 	}
+	spans, whole := f.spans()
+	for i, span := range spans {
+		if turn, listed := f.turns[span.Step]; adapter.IsHuman(span) && span.Text == "" {
+			if spans[i].Text = text(turn); spans[i].Text == "" && listed {
+				lost.add(f.Thread, loss{texts: 1})
+			}
+		}
+	}
+	before := f.Tally
+	if after := adapter.Count(spans); !whole || after.ToolCalls != before.ToolCalls || after.Responses != before.Responses {
+		f.recount(spans)
+		lost.add(f.Thread, lossBetween(before, f.Tally, f.hasLostRow()))
+	}
+
 	reading := s.Begin(Source{Home: home, Rollout: f.Rollout, Path: f.Path, Archived: f.Archived})
-	var spans []adapter.Span
-	var dropped []turnChange
+	u, err := reading.Add(&codex.Batch{Spans: spans, Summary: f.Summary})
+	must(err)
+	for _, turn := range f.turns {
+		if turn.File = reading.file; turn.Dropped && text(turn) != "" {
+			u.turns = append(u.turns, addition(turn, text(turn)))
+		}
+	}
+	return u.Finish(0, 0, "")
+}
+
+// spans returns what is left of the file's spans, and whether that is all of them.
+func (f *foundFile) spans() (spans []adapter.Span, whole bool) {
 	// Prompts are also stored apart, so those of a lost chunk can still be had.
 	for _, turn := range f.turns {
-		if turn.File = reading.file; !turn.Dropped {
+		if !turn.Dropped {
 			spans = append(spans, adapter.Span{
-				Type: adapter.TypePrompt, Step: turn.Step, Line: turn.Line, Revision: turn.Line, Offset: turn.Offset, Start: turn.Time,
-				TurnID: turn.TurnID, Inherited: turn.Inherited, Serial: turn.Serial,
+				Type: adapter.TypePrompt, Step: turn.Step, Serial: turn.Serial, Line: turn.Line, Revision: turn.Line, Offset: turn.Offset,
+				Start: turn.Time, TurnID: turn.TurnID, Inherited: turn.Inherited,
 				Prompt: &adapter.Prompt{Actor: adapter.ActorHuman, Question: turn.Question},
 			})
-		} else if text(turn) != "" {
-			dropped = append(dropped, addition(turn, text(turn)))
 		}
 	}
+	whole = uint64(len(f.chunks)) == f.Chunks && !f.hasLostRow()
 	for _, position := range sortedKeys(f.chunks) {
-		try(func() { spans = append(spans, decodeChunk(f.chunks[position]).spans()...) })
+		whole = try(func() { spans = append(spans, f.chunks[position].spans()...) }) && whole
 	}
-	spans = latest(spans)
-	for i, span := range spans {
-		if adapter.IsHuman(span) && span.Text == "" {
-			spans[i].Text = text(f.turns[span.Step])
-		}
-		if f.isNameless() {
-			f.Tally.Add(spans[i])
+	return latest(spans), whole
+}
+
+// recount makes the file's counts those of the spans that remain.
+func (f *foundFile) recount(spans []adapter.Span) {
+	f.Tally, f.Compactions, f.Children = adapter.Count(spans), 0, nil
+	for _, span := range spans {
+		if span.Compaction != nil && span.Compaction.Own {
+			f.Compactions++
+		} else if span.Subagent != nil {
+			f.Children = append(f.Children, span.Subagent.ThreadID)
 		}
 	}
-	u, err := reading.Add(&codex.Batch{Spans: spans, Summary: f.Summary})
-	u.turns = append(u.turns, dropped...)
-	return u.Finish(0, 0, ""), err
 }

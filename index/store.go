@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -53,7 +51,7 @@ func Open(path string) (*Store, error) {
 func open(path string) (*Store, error) {
 	db, version, err := inspect(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		version, err = formatVersion, draft(path, func(db *boltFile) error { return newStore(db).initialize(path) })
+		version, err = formatVersion, draft(path, func(db *boltFile) error { return newStore(db).bringUpToDate(path, 0) })
 	} else if err == nil {
 		err = db.Close()
 	}
@@ -64,7 +62,7 @@ func open(path string) (*Store, error) {
 		return nil, err
 	}
 	s := newStore(db)
-	if err := s.prepare(version); err != nil {
+	if err := s.prepare(path, version); err != nil {
 		db.Close()
 		return nil, err
 	}
@@ -73,11 +71,11 @@ func open(path string) (*Store, error) {
 
 func newStore(db *boltFile) *Store { return &Store{db: db, changed: make(chan struct{})} }
 
-// initialize fills an empty file that is to be the store at path.
-func (s *Store) initialize(path string) error {
+// bringUpToDate migrates the store that is, or is to be, at path from a format.
+func (s *Store) bringUpToDate(path string, version uint64) error {
 	return s.update(func(t tx) {
-		t.migrate(0)
-		t.restoreTombstones(path)
+		t.migrate(version)
+		t.forgetAgain(path)
 	})
 }
 
@@ -89,17 +87,17 @@ func (t tx) migrate(version uint64) {
 	t.resetTables()
 }
 
-func (s *Store) prepare(version uint64) error {
+func (s *Store) prepare(path string, version uint64) error {
 	abandoned, outdated := false, version < formatVersion
 	err := s.view(func(t tx) error {
 		s.id = string(t.get(metaBucket, []byte(idKey)))
 		s.lastFile.Store(number(t.get(metaBucket, []byte(filesKey)), 0))
 		abandoned = len(t.keysUnder(stagedBucket, nil)) > 0
-		outdated = outdated || len(t.outdatedTables()) > 0
+		outdated = outdated || len(t.outdatedTables()) > 0 || len(t.missedTombstones(path)) > 0
 		return nil
 	})
 	if err == nil && outdated {
-		err = s.update(func(t tx) { t.migrate(version) })
+		err = s.bringUpToDate(path, version)
 	}
 	if err != nil || !abandoned {
 		return err
@@ -133,6 +131,15 @@ func (s *Store) Changed() <-chan struct{} {
 	return s.changed
 }
 
+// Wake closes the channel of [Store.Changed] as a commit would. A writer that
+// holds lines back uses it, so that followers can ask for them.
+func (s *Store) Wake() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
 func (s *Store) view(fn func(tx) error) error { return s.db.transact(false, fn) }
 
 func (s *Store) update(fn func(tx)) error {
@@ -141,39 +148,7 @@ func (s *Store) update(fn func(tx)) error {
 		return nil
 	})
 	if err == nil {
-		s.mu.Lock()
-		close(s.changed)
-		s.changed = make(chan struct{})
-		s.mu.Unlock()
+		s.Wake()
 	}
 	return err
-}
-
-// home returns the number of the home at path, or 0 if it is new.
-func (t tx) home(path string) uint64 { return number(t.get(homesBucket, []byte(path)), 0) }
-
-func (t tx) addHome(path string) uint64 {
-	home := t.home(path)
-	if home == 0 {
-		home = t.next(homesBucket)
-		t.put(homesBucket, []byte(path), numbers(home))
-	}
-	return home
-}
-
-// Homes returns every home that anything was stored from.
-func (s *Store) Homes() (homes []string, err error) {
-	err = s.view(func(t tx) error {
-		homes = slices.Sorted(maps.Values(t.homePaths()))
-		return nil
-	})
-	return homes, err
-}
-
-func (t tx) homePaths() map[uint64]string {
-	paths := map[uint64]string{}
-	for path, home := range t.under(homesBucket, nil) {
-		paths[number(home, 0)] = string(path)
-	}
-	return paths
 }

@@ -2,20 +2,14 @@ package index
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"iter"
-	"runtime/debug"
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/codexd/codexd/index/internal/codec"
 )
-
-// ErrDamaged means that the store's file is not as it was written. [Recover]
-// mends that.
-var ErrDamaged = errors.New("the store is damaged")
 
 // tx is a bbolt transaction whose methods return no errors. bbolt reports most
 // damage by a panic or a memory fault, so guard must catch those anyway, and
@@ -24,38 +18,6 @@ type tx struct {
 	bolt   *bolt.Tx
 	opened map[bucket]*bolt.Bucket // a read-only transaction would look each up every time
 }
-
-type failure struct{ error }
-
-// guard runs fn, and turns what it panics with into an error.
-func guard(fn func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case failure:
-			err = cause.error
-		default:
-			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
-		}
-	}()
-	return fn()
-}
-
-func must(err error) {
-	if err != nil {
-		panic(failure{err})
-	}
-}
-
-// failIfCorrupt fails the transaction if a stored value could not be decoded.
-func failIfCorrupt(err error) {
-	if err != nil {
-		panic(corrupt(err))
-	}
-}
-
-func corrupt(err error) failure { return failure{fmt.Errorf("%w: %w", ErrDamaged, err)} }
 
 func (t tx) bucket(name bucket) *bolt.Bucket {
 	b := t.opened[name]

@@ -29,6 +29,7 @@ type Ingester struct {
 
 	queue   *queue
 	writer  *writer
+	held    heldAppends
 	tables  *tableFiller
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -38,6 +39,7 @@ type Ingester struct {
 	// unwanted holds the identities of live files that are excluded or forgotten,
 	// by jobKey, so that an append to one costs no read.
 	unwanted  sync.Map
+	visited   sync.Map     // the homes that have been swept
 	answering atomic.Int32 // requests that the backfill gives way to
 }
 
@@ -45,6 +47,7 @@ type Ingester struct {
 // It calls failed whenever the store does.
 func Start(store *index.Store, exclude []string, log *slog.Logger, failed func(error)) *Ingester {
 	in := &Ingester{store: store, exclude: exclude, salt: fmt.Sprint(codex.Version, exclude), log: log, queue: newQueue()}
+	in.held.byFile = map[jobKey]*heldAppend{}
 	in.ctx, in.stop = context.WithCancel(context.Background())
 	in.writer = startWriter(store, in.queue, failed)
 	in.tables = newTableFiller(store, in.queue, failed)
@@ -66,6 +69,11 @@ func (in *Ingester) Close() {
 		in.stop()
 		in.queue.close()
 		in.workers.Wait()
+		for key := range in.held.byFile { // The workers have ended, so nothing is added.
+			if u, err := in.held.take(key).update(); err == nil {
+				in.writer.in <- delivery{update: u}
+			}
+		}
 		in.writer.close()
 	})
 }
@@ -86,7 +94,10 @@ type Sweep struct {
 // Sweep surveys a home and queues what has changed: files that have grown
 // first, and then the newest.
 func (in *Ingester) Sweep(home string) (*Sweep, error) {
-	survey, err := in.Survey(home)
+	if err := in.followLinkedHomes(home); err != nil {
+		return nil, err
+	}
+	survey, err := in.survey(home)
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +132,7 @@ func (in *Ingester) Sync(ctx context.Context, homes []string, progress func(done
 		return nil, nil
 	}
 	in.writer.retryNow()
+	defer in.awaitHeld()()
 	const attempts = 3 // a file can move between being listed and being opened
 	for range attempts {
 		var jobs []*job
@@ -165,8 +177,27 @@ func (in *Ingester) await(ctx context.Context, jobs []*job, tick func()) (err er
 	return err
 }
 
-// Settle waits, as long as ctx allows, for the appends that have been hinted at.
-func (in *Ingester) Settle(ctx context.Context) { _ = in.await(ctx, in.queue.inLane(quick), func() {}) }
+// Settle commits the appends that are held, and waits as long as ctx allows for
+// those that have been hinted at. A failure shows in [Ingester.Failure].
+func (in *Ingester) Settle(ctx context.Context) {
+	defer in.awaitHeld()()
+	_ = in.await(ctx, in.queue.inLane(quick), func() {})
+}
+
+// heldPatience is how long a request waits for held appends to be committed. They
+// are on disk and have been read, so it is long: an answer must have them.
+const heldPatience = 5 * time.Second
+
+// awaitHeld commits the appends that are held. None is held until resume is called.
+func (in *Ingester) awaitHeld() (resume func()) {
+	jobs, resume := in.commitHeld()
+	if len(jobs) > 0 {
+		ctx, cancel := context.WithTimeout(in.ctx, heldPatience)
+		defer cancel()
+		_ = in.await(ctx, jobs, func() {}) // A failure shows in [Ingester.Failure].
+	}
+	return resume
+}
 
 // GiveWay slows any backfill until the function that it returns is called.
 func (in *Ingester) GiveWay() (resume func()) {

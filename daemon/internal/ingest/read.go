@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/codexd/codexd/adapter/codex"
 	"github.com/codexd/codexd/index"
@@ -35,7 +34,7 @@ func (in *Ingester) read(j *job) {
 	r := &reader{Ingester: in, job: j, urgent: j.lane != backfill, found: j.Found}
 	last, err := r.run()
 	if r.interrupted {
-		last, err = nil, in.ctx.Err() // which is no fault of the file
+		last, err = nil, in.ctx.Err() // That is no fault of the file.
 	}
 	if errors.Is(err, errTooLong) {
 		in.queue.demote(j, r.found.Size)
@@ -61,6 +60,9 @@ func (r *reader) run() (last *index.Update, err error) {
 			last, err = r.giveUp(fmt.Errorf("codexd failed on it, which is a bug: %v", cause)), nil
 		}
 	}()
+	if last, done, err := r.readAppend(); done {
+		return last, err
+	}
 	if r.cursor, err = r.store.Cursor(r.job.home, r.found.name.Rollout); err != nil {
 		return nil, err
 	}
@@ -131,7 +133,7 @@ func (r *reader) convert(file codex.Source, converter *codex.Converter, reading 
 		if failure = readErr; batch == nil {
 			break
 		}
-		if summary = batch.Summary; slices.ContainsFunc(r.exclude, func(dir string) bool { return index.Within(summary.Cwd, dir) }) {
+		if summary = batch.Summary; r.excludes(summary) {
 			last = r.store.Discard(r.source())
 			break
 		}

@@ -38,8 +38,13 @@ type task struct {
 	known  bool
 }
 
-// Survey looks at a home.
+// Survey looks at a home, once the appends that were held are committed.
 func (in *Ingester) Survey(home string) (*Survey, error) {
+	in.awaitHeld()()
+	return in.survey(home)
+}
+
+func (in *Ingester) survey(home string) (*Survey, error) {
 	w := walkHome(home, in.salt)
 	s := &Survey{Home: home, Files: len(w.files), Folders: w.folders, Problems: w.problems, Trusted: !w.blind && len(w.folders) > 0}
 	unseen := make(map[string]bool, len(w.files))

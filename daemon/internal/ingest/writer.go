@@ -11,7 +11,7 @@ import (
 
 const (
 	// A commit costs two syncs whatever it holds, so a backfill's updates wait a
-	// moment for others. A live file's never do.
+	// moment for others. A live file's are grouped before they get here.
 	linger    = 60 * time.Millisecond
 	groupSize = 4 << 20
 
@@ -21,10 +21,11 @@ const (
 
 // A delivery is an update on its way to the store.
 type delivery struct {
-	update *index.Update // nil if there is nothing to store
-	ends   *job          // the job that is done once it is committed
-	err    error         // how that job ended
-	urgent bool
+	update    *index.Update // nil if there is nothing to store
+	ends      *job          // the job that is done once it is committed
+	err       error         // how that job ended
+	urgent    bool
+	committed chan struct{} // if set, it is closed once the commit is over
 }
 
 type writer struct {
@@ -94,6 +95,9 @@ func (w *writer) commit(group []delivery) {
 				d.err = failure(err)
 			}
 			errs = errs[1:]
+		}
+		if d.committed != nil {
+			close(d.committed)
 		}
 		if d.ends != nil {
 			w.queue.finish(d.ends, d.err)

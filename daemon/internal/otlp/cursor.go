@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index"
 )
 
 // CursorFile is where, in codexd's data folder, an [Exporter] keeps its place.
@@ -17,7 +18,7 @@ const CursorFile = "otlp.json"
 // has answered, so a crash can repeat spans but not lose them.
 type cursor struct {
 	Store string `json:"store"` // the store in which Stamp has a meaning
-	Stamp uint64 `json:"stamp"`
+	index.Mark
 	// Due gives, for each session whose growing spans are held back, the time at
 	// which it counts as quiet.
 	Due map[string]adapter.Instant `json:"due"`

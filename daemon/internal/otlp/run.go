@@ -25,7 +25,7 @@ type run struct {
 // It is read in one transaction, which ends before the network is touched.
 type load struct {
 	records []adapter.Record
-	stamp   uint64
+	mark    index.Mark
 	due     map[string]adapter.Instant
 	settled []string
 }
@@ -33,14 +33,14 @@ type load struct {
 // catchUp sends until nothing is left that is ready.
 func (r *run) catchUp(ctx context.Context) error {
 	for ctx.Err() == nil {
-		next := load{stamp: r.Stamp, due: map[string]adapter.Instant{}}
+		next := load{mark: r.Mark, due: map[string]adapter.Instant{}}
 		err := r.store.Read(r.scope, func(view *index.View) error {
-			if r.readChanges(view, &next); next.stamp == r.Stamp {
+			if r.readChanges(view, &next); next.mark == r.Mark {
 				r.readQuiet(view, &next)
 			}
 			return nil
 		})
-		if err != nil || next.stamp == r.Stamp && len(next.settled) == 0 {
+		if err != nil || next.mark == r.Mark && len(next.settled) == 0 {
 			return err
 		}
 		if err := r.deliver(ctx, next); err != nil {
@@ -62,8 +62,12 @@ func growing(s adapter.Span) bool {
 func (r *run) readChanges(view *index.View, next *load) {
 	now := time.Now()
 	at := map[string]int{} // where each span is among the records
-	for change := range view.Changes(r.Stamp) {
-		next.stamp = change.Stamp
+	stamp, proven := view.Resume(r.Mark)
+	if !proven {
+		r.log.Warn("an older store was put back; the export goes on from where that ended", "stamp", stamp)
+	}
+	for change := range view.Changes(stamp) {
+		stamp = change.Stamp
 		session, file := change.Source()
 		if session == nil {
 			continue
@@ -85,6 +89,7 @@ func (r *run) readChanges(view *index.View, next *load) {
 			break
 		}
 	}
+	next.mark = view.MarkAt(stamp)
 	next.records = slices.DeleteFunc(next.records, func(r adapter.Record) bool { return r.SpanID == "" })
 }
 
@@ -96,7 +101,7 @@ func (r *run) readQuiet(view *index.View, next *load) {
 		}
 		next.settled = append(next.settled, id)
 		if session := view.Session(id); session != nil {
-			next.records = append(next.records, r.heldBack(view.Transcript(session))...)
+			next.records = append(next.records, r.heldBack(view, session)...)
 		}
 		if len(next.records) >= requestSpans {
 			return
@@ -104,10 +109,17 @@ func (r *run) readQuiet(view *index.View, next *load) {
 	}
 }
 
-// heldBack returns the records of t that were not sent as they were stored.
-func (r *run) heldBack(t adapter.Transcript) []adapter.Record {
-	spans := slices.DeleteFunc(t.WithContext(), func(s adapter.Span) bool { return !growing(s) })
-	return Timed(t.Session, adapter.NewTranscript(t.Session, t.Counter, spans).Records(r.inheritedLimit))
+// heldBack returns the records of a session that were not sent as they were stored.
+func (r *run) heldBack(view *index.View, session *index.Session) []adapter.Record {
+	var spans []adapter.Span
+	all, _ := view.Spans(session, index.Range{}) // The whole range always exists.
+	for s := range all {
+		if growing(s) {
+			spans = append(spans, s)
+		}
+	}
+	_, counter := session.Thread.Describe()
+	return Timed(session.Session, adapter.NewTranscript(session.Session, counter, spans).Records(r.inheritedLimit))
 }
 
 func (r *run) deliver(ctx context.Context, next load) error {
@@ -122,7 +134,7 @@ func (r *run) deliver(ctx context.Context, next load) error {
 	if r.Add(result); len(next.records) > 0 {
 		r.SentAt = adapter.InstantOf(time.Now())
 	}
-	r.Stamp, r.dirty = next.stamp, true
+	r.Mark, r.dirty = next.mark, true
 	maps.Copy(r.Due, next.due)
 	for _, id := range next.settled {
 		delete(r.Due, id)

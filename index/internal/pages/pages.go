@@ -85,3 +85,30 @@ func leaf(page []byte, yield func(key, value []byte) bool) bool {
 	}
 	return true
 }
+
+// HasFreelist reports whether the newest meta page points at a list of free pages
+// that lies within the file. bbolt reads that list as it opens a file, and a panic
+// there would leave the file mapped, which on Windows bars renaming it.
+func HasFreelist(file io.ReaderAt, size int64, pageSize int) bool {
+	const freelistAt, txidAt, freelistFlag, longCount = 32, 48, 0x10, 0xffff
+	var id, newest uint64
+	for page := range 2 {
+		var meta [metaSize]byte
+		if _, err := file.ReadAt(meta[:], int64(page*pageSize+headerSize)); err == nil && order.Uint64(meta[txidAt:]) >= newest {
+			id, newest = order.Uint64(meta[freelistAt:]), order.Uint64(meta[txidAt:])
+		}
+	}
+	if id >= uint64(size)/uint64(pageSize) {
+		return false
+	}
+	var start [headerSize + 8]byte
+	at := int64(id) * int64(pageSize)
+	if _, err := file.ReadAt(start[:], at); err != nil || order.Uint16(start[8:]) != freelistFlag {
+		return false
+	}
+	count := uint64(order.Uint16(start[10:]))
+	if count == longCount {
+		count = 1 + min(order.Uint64(start[headerSize:]), uint64(size))
+	}
+	return headerSize+8*count <= uint64(size-at)
+}

@@ -22,7 +22,7 @@ own files are left alone, and are not read again.`,
 				return err
 			}
 			for _, path := range forgotten.SetAside {
-				a.notices.Say("the damaged store " + path + " may still hold their text; delete it to be rid of that")
+				a.notices.Say("the old store " + path + " may still hold their text; delete it to be rid of that")
 			}
 			if a.json {
 				return a.out.JSON(forgotten)

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/daemon"
+)
+
+func adoptCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "adopt OLD-HOME",
+		GroupID: groupCare,
+		Short:   "Bring along the sessions kept from a Codex home that has moved",
+		Long: `Bring along the sessions kept from a Codex home that has moved. codexd stores
+sessions by home, so those whose files were deleted stay with the old path. This
+gives them to the selected home. It is not needed where the old path is now a
+link to the new one.`,
+		Example: "  codexd --codex-home /data/codex adopt ~/.codex",
+		Args:    needs("the path that the home used to have", 1, 1),
+		RunE: a.withClient(func(cmd *cobra.Command, client *daemon.Client, args []string) error {
+			adopted, err := client.Adopt(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.out.JSON(adopted)
+			}
+			a.out.Printf("Brought %s along from %s to %s.\n",
+				english.Plural(adopted.Files, "kept session file", ""), term.Line(adopted.From), term.Line(adopted.To))
+			return nil
+		}),
+	}
+}

@@ -1,0 +1,109 @@
+package ingest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/codexd/codexd/adapter/codex"
+	"github.com/codexd/codexd/index"
+)
+
+// maxHeldAppend is the most new bytes that are read with a view to holding them.
+const maxHeldAppend = 1 << 20
+
+// readAppend does the job if the file has simply grown, and then returns the
+// update to commit, or nil if the new lines are held. In any other case it
+// commits what was held, and leaves the job undone.
+func (r *reader) readAppend() (last *index.Update, done bool, err error) {
+	h := r.held.take(r.job.key())
+	holding := h != nil
+	if !holding {
+		if h, err = r.beginHolding(); h == nil {
+			return nil, err != nil, err
+		}
+	}
+	before := h.found.fingerprint
+	awaited, grew := r.extend(h)
+	switch changed := h.found.fingerprint != before; {
+	case !grew && holding:
+		u, err := h.update()
+		if err == nil {
+			committed := make(chan struct{})
+			r.writer.in <- delivery{update: u, urgent: true, committed: committed}
+			<-committed
+		}
+		return nil, err != nil, err
+	case !grew || !changed && !holding:
+		return nil, grew, nil
+	case !awaited && r.held.put(r.job.key(), h, r.lookAgain(h.found)):
+		if changed {
+			r.store.Wake()
+		}
+		return nil, true, nil
+	}
+	last, err = h.update()
+	return last, true, err
+}
+
+// beginHolding returns an empty append at the stored cursor, or nil if the file is
+// not one whose appends can be held.
+func (r *reader) beginHolding() (*heldAppend, error) {
+	if r.job.lane != quick || !r.held.isOn() {
+		return nil, nil
+	}
+	c, err := r.store.Cursor(r.job.home, r.found.name.Rollout)
+	if err != nil || c.State == nil || c.Problem != "" || c.BoundaryUnknown || c.Missing || c.Fingerprint == 0 || r.found.name.Compressed {
+		return nil, err
+	}
+	source := r.source()
+	source.Identity = c.Identity
+	return &heldAppend{
+		source: source, reading: r.store.Continue(source, c), batch: &codex.Batch{Summary: c.Summary, State: c.State}, since: time.Now(),
+		found: Found{Path: c.Path, Size: c.Size, name: r.found.name, fingerprint: c.Fingerprint, identity: c.Identity},
+	}, nil
+}
+
+// extend adds the file's new lines to an append. If anything has happened to the
+// file but growth, or anything is odd about those lines, grew is false and h is as it was.
+func (r *reader) extend(h *heldAppend) (awaited, grew bool) {
+	if r.found.Path != h.found.Path || r.excludes(h.batch.Summary) {
+		return false, false
+	}
+	file, err := codex.Open(h.found.Path)
+	if err != nil {
+		return false, false
+	}
+	defer file.Close()
+	found := describe(h.found.Path, file.Name, file.Info, r.salt)
+	if found.fingerprint == h.found.fingerprint {
+		return false, true
+	}
+	converter, err := codex.Resume(found.name, h.batch.Summary, h.batch.State)
+	if err != nil || found.identity != h.found.identity || found.Size <= h.found.Size || found.Size-h.found.Size > maxHeldAppend {
+		return false, false
+	}
+	if same, _ := converter.Continues(file, false); !same {
+		return false, false
+	}
+	extended := *h
+	for batch, err := range converter.Convert(file) {
+		if err != nil || batch.Restart || batch.Summary.BoundaryUnknown || batch.Summary.Skipped > h.batch.Summary.Skipped || r.excludes(batch.Summary) {
+			return false, false
+		}
+		extended.merge(batch)
+		awaited = awaited || slices.ContainsFunc(batch.Spans, isAwaited)
+	}
+	*h = extended
+	h.found = found
+	return awaited, true
+}
+
+func (r *reader) excludes(summary codex.Summary) bool {
+	return slices.ContainsFunc(r.exclude, func(dir string) bool { return index.Within(summary.Cwd, dir) })
+}
+
+// lookAgain returns a function that queues another reading of the job's file.
+func (r *reader) lookAgain(found Found) func() {
+	q, home := r.queue, r.job.home
+	return func() { q.add(home, task{Found: found, unread: 1}, quick) }
+}

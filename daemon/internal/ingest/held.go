@@ -1,0 +1,142 @@
+package ingest
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+	"github.com/codexd/codexd/index"
+)
+
+// maxHeldSpans bounds what is held of one file.
+const maxHeldSpans = 1000
+
+// A heldAppend is lines that have been converted and are not yet committed. A
+// commit writes some twenty pages however little it holds, and a crash loses
+// nothing by this: the stored cursor is still before these lines.
+type heldAppend struct {
+	source  index.Source
+	reading *index.Reading
+	found   Found        // the file, as of the last line that is held
+	batch   *codex.Batch // with the newest version of each span that has changed
+	since   time.Time
+	timer   *time.Timer
+}
+
+// merge adds a later batch.
+func (h *heldAppend) merge(later *codex.Batch) {
+	spans, superseded := slices.Clone(h.batch.Spans), h.batch.Superseded
+	for _, old := range later.Superseded {
+		if at := slices.IndexFunc(spans, func(s adapter.Span) bool { return s.Step == old.Step }); at >= 0 {
+			spans = slices.Delete(spans, at, at+1) // That version never reached the store.
+		} else {
+			superseded = append(superseded, old)
+		}
+	}
+	h.batch = &codex.Batch{Spans: append(spans, later.Spans...), Superseded: superseded, Summary: later.Summary, State: later.State}
+}
+
+func (h *heldAppend) update() (*index.Update, error) {
+	u, err := h.reading.Add(h.batch)
+	if err != nil {
+		return nil, err
+	}
+	return u.Finish(h.found.fingerprint, h.found.Size, ""), nil
+}
+
+// isAwaited reports whether a person may be waiting for a span: a prompt, a
+// failure, a question, a request for approval, or the end of a turn.
+func isAwaited(s adapter.Span) bool {
+	switch {
+	case s.Turn != nil:
+		return s.Turn.Outcome != adapter.OutcomeRunning && !s.Turn.Unmarked
+	case s.Call != nil:
+		return s.Call.Outcome.IsError() && !s.Call.Benign || s.Call.Open && (s.Call.Question != "" || s.Call.Escalated)
+	}
+	return adapter.IsAsk(s) || s.Phase == adapter.PhaseQuestion
+}
+
+// heldAppends has at most one append of each rollout. A job that reads the
+// rollout takes that out, and either commits it or puts it back.
+type heldAppends struct {
+	mu      sync.Mutex
+	byFile  map[jobKey]*heldAppend
+	longest time.Duration // how long one may be held; 0 turns holding off
+	waiters int           // nothing is held while somebody waits for everything
+}
+
+func (hs *heldAppends) isOn() bool {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	return hs.longest > 0 && hs.waiters == 0
+}
+
+func (hs *heldAppends) take(key jobKey) *heldAppend {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	h := hs.byFile[key]
+	if h != nil {
+		h.timer.Stop()
+		delete(hs.byFile, key)
+	}
+	return h
+}
+
+// put holds an append until due is called, and reports false if it is due already.
+func (hs *heldAppends) put(key jobKey, h *heldAppend, due func()) bool {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	left := hs.longest - time.Since(h.since)
+	if left <= 0 || hs.waiters > 0 || len(h.batch.Spans) > maxHeldSpans {
+		return false
+	}
+	hs.byFile[key], h.timer = h, time.AfterFunc(left, due)
+	return true
+}
+
+// GroupAppends lets appends that nobody waits for go uncommitted for a while, so
+// that many share one commit. [Ingester.Settle], [Ingester.Sync] and
+// [Ingester.Survey] commit them, and [Ingester.Held] shows them meanwhile.
+func (in *Ingester) GroupAppends(longest time.Duration) {
+	in.held.mu.Lock()
+	defer in.held.mu.Unlock()
+	in.held.longest = longest
+}
+
+// commitHeld queues a commit of each held append. None is held until resume is called.
+func (in *Ingester) commitHeld() (jobs []*job, resume func()) {
+	hs := &in.held
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	hs.waiters++
+	if hs.longest > 0 {
+		jobs = in.queue.inLane(quick) // These may have taken one out.
+	}
+	for key, h := range hs.byFile {
+		jobs = append(jobs, in.queue.add(key.home, task{Found: h.found, unread: 1}, quick))
+	}
+	return jobs, func() {
+		hs.mu.Lock()
+		defer hs.mu.Unlock()
+		hs.waiters--
+	}
+}
+
+// Held returns, for each file, the spans that follow its last commit. The journal
+// will have them too, as they are or in later versions.
+func (in *Ingester) Held() (files [][]adapter.Span) {
+	in.held.mu.Lock()
+	defer in.held.mu.Unlock()
+	for _, h := range in.held.byFile {
+		spans, part := slices.Clone(h.batch.Spans), codex.Part{Summary: h.batch.Summary, Path: h.source.Path}
+		for i := range spans {
+			part.Place(&spans[i])
+		}
+		if len(spans) > 0 {
+			files = append(files, spans)
+		}
+	}
+	return files
+}
