@@ -25,7 +25,7 @@ type callSummary struct {
 	// Of a failure:
 	Reason string        `json:"reason,omitempty"`
 	Cause  adapter.Cause `json:"cause,omitempty"`
-	Missed bool          `json:"missed,omitempty"` // it looked for something that is not there, or misspelled the search
+	Missed bool          `json:"missed,omitempty"` // see isMiss
 }
 
 // summarize returns nil for a call that the rules disregard.
@@ -41,19 +41,29 @@ func summarize(c *adapter.Call) *callSummary {
 		s.Input = digest(c.Name, s.Input)
 	}
 	if s.Effect.Has(adapter.EffectEdit) {
-		paths := action.Paths(c, "")
-		s.EditsCode = len(paths) == 0 || slices.ContainsFunc(paths, isCode)
+		s.EditsCode = slices.ContainsFunc(action.Paths(c, ""), isCode)
 	}
 	if s.failed() {
 		failure := action.FailureOf(c)
 		s.Reason, s.Cause = reasonOf(c, failure), failure.Cause
-		s.Missed = s.Effect.Has(adapter.EffectLookup|adapter.EffectRead) &&
-			slices.Contains([]adapter.Cause{"", adapter.CauseMissingFile, adapter.CauseMissingCommand, adapter.CauseUsage}, s.Cause)
+		s.Missed = isMiss(s.Effect, s.Cause)
 	}
 	return s
 }
 
 func (s *callSummary) failed() bool { return s.Outcome.IsError() }
+
+// isMiss reports whether a failure only means that something looked for is not
+// there, or that a search was misspelled.
+func isMiss(effect adapter.Effect, cause adapter.Cause) bool {
+	switch cause {
+	case adapter.CauseMissingFile:
+		return effect.Has(adapter.EffectLookup | adapter.EffectRead)
+	case adapter.CauseMissingCommand, adapter.CauseUsage, "":
+		return effect.Has(adapter.EffectLookup)
+	}
+	return false
+}
 
 // isCode reports whether a file could be checked by a test, a build or a linter.
 func isCode(file string) bool {

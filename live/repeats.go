@@ -13,6 +13,7 @@ const maxRepeats = 64
 type repeat struct {
 	Input   uint32
 	Count   int
+	Earlier int      `json:",omitempty"` // how many of the runs were in earlier turns
 	Episode string   // the first span
 	Spans   []string // the latest
 }

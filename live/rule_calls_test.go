@@ -67,6 +67,7 @@ func TestSameFailingCommand(t *testing.T) {
 	checkRule(t, "same-failing-command", []ruleCase{
 		{"three times", twice().do(pass("cat Makefile"), fail("make db")), "low firing", "`make db` failed 3 times with no edit between: exit 2, error: no such table"},
 		{"five times", running().do(times(5, fail("make db"))...), "high firing", "5 times"},
+		{"five times over two turns", twice().done().begin().ask().do(times(3, fail("make db"))...), "low firing", "5 times"},
 		{"twice", twice(), "", ""},
 		{"different commands", running().do(varied(6, fail)...), "", ""},
 		{"a patch between", twice().do(patch(ok), fail("make db")), "", ""},

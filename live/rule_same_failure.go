@@ -31,6 +31,11 @@ type sameFailure struct {
 }
 
 func (a *sameFailure) Observe(w *Watch, span adapter.Span) {
+	if adapter.IsAsk(span) {
+		for i := range a.Failing {
+			a.Failing[i].Earlier = a.Failing[i].Count
+		}
+	}
 	step := w.event.step
 	if step == nil {
 		return
@@ -49,7 +54,7 @@ func (a *sameFailure) Observe(w *Watch, span adapter.Span) {
 		return
 	}
 	severity := Low
-	if r.Count >= a.rule.HighFailures {
+	if r.Count-r.Earlier >= a.rule.HighFailures { // a person may have changed things between turns, or asked for the retry
 		severity = High
 	}
 	w.Raise(r.Episode, Finding{

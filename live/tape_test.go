@@ -130,6 +130,11 @@ func (p *tape) exec(source string, outcome adapter.Outcome, calls ...adapter.Cal
 	return p.finish(step, script)
 }
 
+func (p *tape) ask() *tape {
+	p.add(adapter.Span{Type: adapter.TypePrompt, Text: "Try again.", Prompt: &adapter.Prompt{Actor: adapter.ActorHuman}})
+	return p
+}
+
 func (p *tape) say(text string) *tape {
 	p.add(adapter.Span{Type: adapter.TypeReply, Text: text})
 	return p
