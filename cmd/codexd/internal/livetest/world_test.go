@@ -21,28 +21,19 @@ import (
 	"time"
 
 	_ "github.com/codexd/codexd/cmd/codexd/internal/cli" // so that a change to the binary voids cached results
+	"github.com/codexd/codexd/cmd/internal/testbinary"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/live"
 )
 
 // binary is codexd. A test that runs itself again passes it on in binaryVariable.
-var binary = os.Getenv(binaryVariable)
+var binary string
 
-const binaryVariable = "CODEXD_TEST_BINARY"
+const binaryVariable = testbinary.Variable
 
 func TestMain(m *testing.M) {
-	if binary == "" {
-		dir, err := os.MkdirTemp("", "codexd-livetest-")
-		if err != nil {
-			panic(err)
-		}
-		defer os.RemoveAll(dir)
-		binary = filepath.Join(dir, "codexd")
-		if out, err := exec.Command("go", "build", "-o", binary, "../..").CombinedOutput(); err != nil {
-			panic(fmt.Sprintf("build codexd: %v\n%s", err, out))
-		}
-	}
-	m.Run()
+	binary = testbinary.Path()
+	os.Exit(testbinary.Suite{M: m}.Run())
 }
 
 // A world is a user with a Codex home and a data folder, and no way to reach the
@@ -58,7 +49,7 @@ func newWorld(t *testing.T) *world {
 	w := &world{t: t, binary: binary, user: user, home: filepath.Join(user, "codex"), data: filepath.Join(user, "data")}
 	w.check(err)
 	w.check(os.Mkdir(w.home, 0o700))
-	w.env = []string{"PATH=" + filepath.Join(user, "nothing"), "HOME=" + user}
+	w.env = append(testbinary.Env(), "PATH="+filepath.Join(user, "nothing"), "HOME="+user)
 	w.configure("")
 	t.Cleanup(func() { _, _ = w.try("stop") })
 	return w
@@ -198,10 +189,13 @@ type session struct {
 	w        *world
 	id, path string
 	calls    int
+	shift    time.Duration // of its clock
 }
 
-func (w *world) session(n int) *session {
-	s := &session{w: w, id: fmt.Sprintf("019c0000-0000-7000-8000-%012d", n)}
+func (w *world) session(n int) *session { return w.sessionAt(n, 0) }
+
+func (w *world) sessionAt(n int, shift time.Duration) *session {
+	s := &session{w: w, shift: shift, id: fmt.Sprintf("019c0000-0000-7000-8000-%012d", n)}
 	s.path = filepath.Join(w.home, "sessions/2026/03/01", "rollout-2026-03-01T09-00-00-"+s.id+".jsonl")
 	w.check(os.MkdirAll(filepath.Dir(s.path), 0o700))
 	s.write("session_meta", `{"id":%q,"cwd":"/src/shop","source":"cli","cli_version":"0.144.0"}`, s.id)
@@ -214,7 +208,7 @@ func (s *session) write(kind, payload string, args ...any) {
 	file, err := os.OpenFile(s.path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	s.w.check(err)
 	defer file.Close()
-	_, err = fmt.Fprintf(file, `{"timestamp":%q,"type":%q,"payload":%s}`+"\n", time.Now().UTC().Format(time.RFC3339Nano), kind, fmt.Sprintf(payload, args...))
+	_, err = fmt.Fprintf(file, `{"timestamp":%q,"type":%q,"payload":%s}`+"\n", time.Now().Add(s.shift).UTC().Format(time.RFC3339Nano), kind, fmt.Sprintf(payload, args...))
 	s.w.check(err)
 }
 
