@@ -24,7 +24,7 @@ func (r *reader) readAppend() (last *index.Update, done bool, err error) {
 	}
 	before := h.found.fingerprint
 	awaited, grew := r.extend(h)
-	switch changed := h.found.fingerprint != before; {
+	switch {
 	case !grew && holding:
 		u, err := h.update()
 		if err == nil {
@@ -33,12 +33,10 @@ func (r *reader) readAppend() (last *index.Update, done bool, err error) {
 			<-committed
 		}
 		return nil, err != nil, err
-	case !grew || !changed && !holding:
+	case !grew || !holding && h.found.fingerprint == before:
 		return nil, grew, nil
 	case !awaited && r.held.put(r.job.key(), h, r.lookAgain(h.found)):
-		if changed {
-			r.store.Wake()
-		}
+		r.store.Wake()
 		return nil, true, nil
 	}
 	last, err = h.update()
