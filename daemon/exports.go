@@ -46,7 +46,7 @@ var exportsRoute = viewRoute("/v1/exports", func(v *index.View, q ExportQuery) (
 		if errors.Is(err, index.ErrNoSuchTurn) {
 			return Export{report.Export{Transcript: adapter.NewTranscript(s.Session, nil, nil)}, err.Error()}, 0, nil
 		}
-		return Export{Export: e}, len(e.Transcript.WithContext()), err
+		return Export{Export: e}, sizeOf(e.Transcript), err
 	})
 })
 

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// pageSpans is about how many spans one response carries.
-	pageSpans = 4000
-	pageLimit = 500 // sessions
+	pageSpans = 4000    // about how many spans of one session a response carries
+	pageBytes = 8 << 20 // about how much a response carries of several sessions
+	pageLimit = 500     // sessions
 )
 
 // Sessions returns the rows that a listing asks for.
@@ -59,7 +59,7 @@ func (c *Client) Transcripts(ctx context.Context, references []string) iter.Seq2
 var transcriptsRoute = viewRoute("/v1/transcripts", func(v *index.View, references []string) ([]adapter.Transcript, error) {
 	return fillPage(v, references, func(s *index.Session) (adapter.Transcript, int, error) {
 		transcript := v.Transcript(s)
-		return transcript, len(transcript.WithContext()), nil
+		return transcript, sizeOf(transcript), nil
 	})
 })
 
@@ -83,9 +83,9 @@ func inPages[T any](c *Client, references []string, ask func(*Client, []string) 
 	}
 }
 
-// fillPage reads sessions until it has a page of spans. It resolves every
+// fillPage reads sessions until it has about pageBytes. It resolves every
 // reference first, so that a mistake is found before anything is printed.
-func fillPage[T any](v *index.View, references []string, read func(*index.Session) (answer T, spans int, err error)) (page []T, _ error) {
+func fillPage[T any](v *index.View, references []string, read func(*index.Session) (answer T, size int, err error)) (page []T, _ error) {
 	var sessions []*index.Session
 	for _, reference := range references {
 		session, err := v.Resolve(reference)
@@ -94,12 +94,22 @@ func fillPage[T any](v *index.View, references []string, read func(*index.Sessio
 		}
 		sessions = append(sessions, session)
 	}
-	for held := 0; len(page) < len(sessions) && held < pageSpans; {
-		answer, spans, err := read(sessions[len(page)])
+	for held := 0; len(page) < len(sessions) && held < pageBytes; {
+		answer, size, err := read(sessions[len(page)])
 		if err != nil {
 			return nil, err
 		}
-		page, held = append(page, answer), held+spans
+		page, held = append(page, answer), held+size
 	}
 	return page, nil
+}
+
+// sizeOf estimates a transcript's length as JSON.
+func sizeOf(t adapter.Transcript) (size int) {
+	for _, span := range t.WithContext() {
+		if size += 400 + len(span.Text); span.Call != nil {
+			size += len(span.Call.Input) + len(span.Call.Command) + len(span.Call.Output)
+		}
+	}
+	return size
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // Unknown stands where a value is not known.
@@ -103,13 +102,4 @@ func Path(path string) string {
 		}
 	}
 	return Line(path)
-}
-
-// ShellWord returns text as one word of a command that a person may paste.
-func ShellWord(text string) string {
-	quoted, err := syntax.Quote(text, syntax.LangBash)
-	if err != nil {
-		return "''" // it holds a NUL, which no argument can
-	}
-	return quoted
 }
