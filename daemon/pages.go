@@ -22,9 +22,8 @@ type pageQuery struct {
 
 // Page returns one page of the session that a person means by reference, at the
 // cost of that page.
-func (c *Client) Page(ctx context.Context, reference string, r index.Range) (index.Page, error) {
-	page, err := pageRoute.ask(ctx, c, pageQuery{reference, r})
-	return page.Page, err
+func (c *Client) Page(ctx context.Context, reference string, r index.Range) (Page, error) {
+	return pageRoute.ask(ctx, c, pageQuery{reference, r})
 }
 
 // Pages yields a range from its start, or from its After or Around, to its end.

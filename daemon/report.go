@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -65,15 +64,29 @@ func composeReport(c *call, q reportRequest) (report.Report, error) {
 	builder := report.NewBuilder(q.Settings.Prices)
 	for err == nil && len(ids) > 0 {
 		err = c.read(func(v *index.View) error {
-			for began := time.Now(); len(ids) > 0 && time.Since(began) < longestRead; ids = ids[1:] {
-				if err := addToReport(builder, v, rules, ids[0], q.Redact); err != nil {
-					return err
-				}
-			}
+			ids = addToReport(builder, v, rules, ids, q.Redact)
 			return c.ctx.Err()
 		})
 	}
-	return builder.Report(), err
+	if err != nil {
+		return report.Report{}, err
+	}
+	r := builder.Report()
+	err = c.read(func(v *index.View) (err error) {
+		var sessions []*index.Session
+		for _, row := range r.Sessions {
+			if session := v.Session(row.ID); session != nil {
+				sessions = append(sessions, session)
+			}
+		}
+		if r.Work = report.WorkOf(v, sessions...); q.Redact {
+			r.Work = r.Work.Redacted()
+		}
+		r.Unfinished, err = c.unfinishedTurns(v, r.Sessions)
+		return err
+	})
+	r.TurnOpen = slices.ContainsFunc(r.Unfinished, func(turn report.UnfinishedTurn) bool { return turn.Open })
+	return r, err
 }
 
 // choose returns the ids of the sessions named, or else of those selected, oldest first.
@@ -101,34 +114,42 @@ func (q ReportQuery) choose(v *index.View) (ids []string, _ error) {
 	return ids, nil
 }
 
-func addToReport(builder *report.Builder, v *index.View, rules *live.Rules, id string, redact bool) error {
-	session := v.Session(id)
-	if session == nil {
-		return nil // It has been forgotten since it was chosen.
+// addToReport adds sessions for about longestRead, and returns the ids that are left.
+func addToReport(builder *report.Builder, v *index.View, rules *live.Rules, ids []string, redact bool) []string {
+	var subagentsOf func(id string) []*index.Session
+	var since adapter.Instant
+	for began := time.Now(); len(ids) > 0 && time.Since(began) < longestRead; ids = ids[1:] {
+		s := v.Session(ids[0])
+		if s == nil {
+			continue // It has been forgotten since it was chosen.
+		}
+		if start := startOf(&s.Session); subagentsOf == nil || start < since {
+			subagentsOf, since = v.Subagents(start), start
+		}
+		spans, _ := v.Spans(s, index.Range{OwnFiles: true}) // Only a turn or a position can be wrong.
+		builder.AddSpans(s.Session, spans, findingsOf(findAlerts(v, rules, s, subagentsOf(s.ID))), redact)
 	}
-	spans, err := v.Spans(session, index.Range{OwnFiles: true})
-	if err == nil {
-		builder.AddSpans(session.Session, spans, FindingsOf(replayRules(v, rules, session)), redact)
-	}
-	return err
+	return ids
 }
 
-func replayRules(v *index.View, rules *live.Rules, s *index.Session) []live.Alert {
-	var subagents []adapter.Transcript
-	for _, subagent := range v.Subagents(adapter.InstantOf(*cmp.Or(s.StartedAt, &time.Time{})))(s.ID) {
-		subagents = append(subagents, v.Transcript(subagent))
-	}
-	return rules.Analyze(time.Now(), v.Transcript(s), subagents...)
+// Findings returns what the rules find in a session, as a report gives it.
+func (a *Analyzer) Findings(ctx context.Context, t adapter.Transcript) ([]report.Finding, error) {
+	alerts, err := a.Analyze(ctx, t)
+	return findingsOf(alerts), err
 }
 
-// FindingsOf returns alerts as a report gives them.
-func FindingsOf(alerts []live.Alert) []report.Finding {
-	var findings []report.Finding
-	for _, alert := range alerts {
-		findings = append(findings, report.Finding{
+// findingsOf returns one finding for each episode among alerts.
+func findingsOf(alerts []live.Alert) (findings []report.Finding) {
+	for _, episode := range live.Episodes(alerts) {
+		alert := episode[0]
+		finding := report.Finding{
 			SessionID: alert.SessionID, Rule: alert.Rule, Severity: string(alert.Severity),
 			Title: alert.Title, Claim: alert.Claim, Action: alert.Action, SpanIDs: alert.SpanIDs, FiredAt: alert.FiredAt,
-		})
+		}
+		for _, other := range episode[1:] {
+			finding.Also = append(finding.Also, other.Rule)
+		}
+		findings = append(findings, finding)
 	}
 	return findings
 }

@@ -3,7 +3,7 @@ package daemon
 // viewRoutes lists the routes about stored sessions.
 func viewRoutes() []endpoint {
 	return []endpoint{
-		sessionsRoute, transcriptsRoute, pageRoute, outlineRoute, sessionStream, exportsRoute,
+		sessionsRoute, listingRoute, transcriptsRoute, pageRoute, outlineRoute, sessionStream, exportsRoute,
 		reportRoute, statsRoute, quotaRoute, familyRoute, treeRoute,
 	}
 }

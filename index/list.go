@@ -70,9 +70,14 @@ func (v *View) newestFirst(l Listing) ([]heading, error) {
 		}
 		only = session.ID
 	}
+	var changers map[string]bool
+	if l.File != nil {
+		changers = v.SessionsThatChanged(l.File)
+	}
 	children := l.All || l.Source != "" || l.Session != ""
 	headings := slices.DeleteFunc(v.headings(), func(h heading) bool {
-		return h.active < l.Since || h.flags&childFlag != 0 && !children || only != "" && string(h.id) != only
+		return h.active < l.Since || h.flags&childFlag != 0 && !children || only != "" && string(h.id) != only ||
+			l.File != nil && !changers[string(h.id)]
 	})
 	slices.SortFunc(headings, func(a, b heading) int { return cmp.Or(cmp.Compare(b.active, a.active), bytes.Compare(b.id, a.id)) })
 	return headings, nil
@@ -104,7 +109,7 @@ func (l Listing) selects(s *Session, active adapter.Instant) bool {
 func (v *View) List(l Listing) ([]adapter.Session, error) {
 	measure, known := measures[cmp.Or(l.Sort, ByRecent)]
 	if !known {
-		return nil, fmt.Errorf("cannot sort by %q; use recent, tokens, errors or duration", l.Sort)
+		return nil, WithKind(ErrBadRequest, fmt.Errorf("cannot sort by %q; use recent, tokens, errors or duration", l.Sort))
 	}
 	sessions, err := v.Each(l)
 	if err != nil {
@@ -136,6 +141,15 @@ var measures = map[Order]func(*adapter.Session) int64{
 		}
 		return s.EndedAt.Sub(*s.StartedAt).Milliseconds()
 	},
+}
+
+// InMidTurn reports whether a session's last turn has no end on record. It
+// decodes no spans.
+func (v *View) InMidTurn(s *Session) bool {
+	for turn := range v.readTranscript(s).turnsBefore(transcriptEnd) {
+		return turn.Outcome == adapter.OutcomeRunning
+	}
+	return false
 }
 
 // Missing returns the sessions whose files are all gone.

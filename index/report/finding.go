@@ -1,8 +1,11 @@
 package report
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
-// A Finding is something that a live rule saw in a session.
+// A Finding is one episode that the live rules saw in a session.
 type Finding struct {
 	SessionID string     `json:"session_id"`
 	Rule      string     `json:"rule"`
@@ -12,6 +15,8 @@ type Finding struct {
 	Action    string     `json:"action"`
 	SpanIDs   []string   `json:"span_ids"`
 	FiredAt   *time.Time `json:"fired_at"`
+	// Also has the rule of each other alert about the same episode.
+	Also []string `json:"also,omitempty"`
 }
 
 // The rules that define a loop. Views count their findings, so that a report
@@ -24,8 +29,10 @@ const (
 func countRule(findings []Finding, rule string) int {
 	n := 0
 	for _, f := range findings {
-		if f.Rule == rule {
-			n++
+		for _, seenBy := range slices.Concat([]string{f.Rule}, f.Also) {
+			if seenBy == rule {
+				n++
+			}
 		}
 	}
 	return n

@@ -85,7 +85,7 @@ var causeNames = map[adapter.Cause]string{
 }
 
 // causeOf names why a call failed: by a known kind, or else by its message without
-// the parts that vary. It is empty for a call that failed in silence.
+// the parts that vary. It is empty if that leaves too little to tell a cause by.
 func causeOf(c *adapter.Call) (cause, message string) {
 	failure := action.FailureOf(c)
 	message, pattern := failureMessage(c)
@@ -93,7 +93,7 @@ func causeOf(c *adapter.Call) (cause, message string) {
 	switch {
 	case failure.Missing != "" && (failure.Cause == adapter.CauseMissingCommand || failure.Cause == adapter.CauseMissingModule):
 		cause += ": " + failure.Missing
-	case cause == "" && failure.Line != "":
+	case cause == "" && failure.Line != "" && strings.Count(pattern, " ") > strings.Count(pattern, "<"):
 		cause = pattern
 	}
 	return cause, message

@@ -34,6 +34,19 @@ type Report struct {
 	ToolUse   ToolUse    `json:"tool_use"`
 	Adoption  Adoption   `json:"adoption"`
 	Reactions []Reaction `json:"reactions"`
+
+	// A [Builder] leaves these to a caller that has the store and the writer locks.
+	Work
+	TurnOpen   bool             `json:"turn_open"` // in any of the sessions
+	Unfinished []UnfinishedTurn `json:"unfinished_turns"`
+}
+
+// An UnfinishedTurn is a session's last turn, if it has no end on record.
+type UnfinishedTurn struct {
+	SessionID string `json:"session_id"`
+	Open      bool   `json:"open"`  // false if its writer is known to be gone
+	State     string `json:"state"` // as `codexd ps` gives it
+	Label     string `json:"label"` // the state in words, with a guess worded as one
 }
 
 // tallyOf counts some of a session's spans.

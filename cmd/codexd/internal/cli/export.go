@@ -103,7 +103,7 @@ func (e *export) run(ctx context.Context, client *daemon.Client, references []st
 }
 
 func (e *export) streamSpans(root adapter.Record, parts iter.Seq2[adapter.Transcript, error]) error {
-	if err := e.out.JSON(root); err != nil {
+	if err := e.out.Record(root); err != nil {
 		return err
 	}
 	for part, err := range parts {
@@ -120,7 +120,7 @@ func (e *export) streamSpans(root adapter.Record, parts iter.Seq2[adapter.Transc
 // printSpans prints spans as they are exported, with no root.
 func printSpans(out *term.Printer, t adapter.Transcript) error {
 	for _, span := range t.WithContext() {
-		if err := out.JSON(t.Session.Record(span)); err != nil {
+		if err := out.Record(t.Session.Record(span)); err != nil {
 			return err
 		}
 	}
@@ -175,7 +175,7 @@ func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(
 	case e.format == "evidence":
 		analyzer := client.Analyzer()
 		write = func(t adapter.Transcript) error {
-			findings, err := findingsOf(ctx, analyzer, t)
+			findings, err := analyzer.Findings(ctx, t)
 			if err != nil {
 				return err
 			}

@@ -107,6 +107,5 @@ func chartedSpans(ctx context.Context, client *daemon.Client, session adapter.Se
 
 // findingsOf returns what the live rules say of a session.
 func findingsOf(ctx context.Context, analyzer *daemon.Analyzer, t adapter.Transcript) ([]report.Finding, error) {
-	alerts, err := analyzer.Analyze(ctx, t)
-	return daemon.FindingsOf(alerts), err
+	return analyzer.Findings(ctx, t)
 }

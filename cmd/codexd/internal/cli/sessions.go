@@ -26,6 +26,7 @@ func sessionsCommand(a *app) *cobra.Command {
 		Long:    "List sessions, newest first. Every count is of a session's own work, never of what it inherited.",
 		Example: `  codexd sessions --here
   codexd sessions --since 7d --sort tokens
+  codexd sessions --file src/cart.ts
   codexd sessions --all --min-error-rate 0.3`,
 		Args: cobra.NoArgs,
 	}
@@ -51,7 +52,7 @@ func sessionsCommand(a *app) *cobra.Command {
 		if limit > 0 && !a.json {
 			listing.Limit++ // to know whether there are more
 		}
-		rows, err := client.Sessions(cmd.Context(), listing)
+		rows, err := client.ListSessions(cmd.Context(), listing)
 		switch {
 		case err != nil:
 			return err
@@ -76,7 +77,7 @@ var sessionColumns = []term.Column{
 	{Title: "ERRORS", Numeric: true}, {Title: "TOKENS", Numeric: true}, {Title: "SUBJECT", Elastic: true},
 }
 
-func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time) {
+func printSessions(out *term.Printer, sessions []daemon.ListedSession, now time.Time) {
 	ago, folderWidth := term.Ago, 20
 	if out.Width > 0 && out.Width < 110 { // the subject needs the room
 		ago, folderWidth = term.Age, 12
@@ -88,10 +89,16 @@ func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time)
 			failures.Style = term.Red
 		}
 		cwd := strings.TrimRight(string(s.Cwd), `/\`)
-		subject := cmp.Or(s.Title(), term.Unknown)
-		if marks := layout.Marks(s); len(marks) > 0 {
-			subject = "[" + strings.Join(marks, ", ") + "] " + subject
+		subject, marks := term.Cell{Text: cmp.Or(s.Title(), term.Unknown)}, layout.Marks(s.Session)
+		if s.TurnOpen {
+			subject.Style, marks = term.Yellow, append(marks, "turn open: "+s.Unfinished.Label)
+		} else if s.Unfinished != nil {
+			marks = append(marks, "turn cut off")
 		}
+		if len(marks) > 0 {
+			subject.Text = "[" + strings.Join(marks, ", ") + "] " + subject.Text
+		}
+		subject.Text = term.Fit(term.Line(subject.Text), 100)
 		rows = append(rows, term.Row{Cells: []term.Cell{
 			{Text: adapter.ShortID(s.ID), Style: term.Cyan},
 			{Text: ago(cmp.Or(s.EndedAt, s.StartedAt, s.CreatedAt), now), Style: term.Dim},
@@ -100,7 +107,7 @@ func printSessions(out *term.Printer, sessions []adapter.Session, now time.Time)
 			{Text: strconv.Itoa(s.ToolCalls)},
 			failures,
 			{Text: term.Tokens(s.OwnTokens)},
-			{Text: term.Fit(term.Line(subject), 100)},
+			subject,
 		}})
 	}
 	out.Table("", sessionColumns, rows)

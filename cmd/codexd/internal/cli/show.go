@@ -16,6 +16,7 @@ import (
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/cmd/codexd/internal/transcript"
+	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
@@ -24,9 +25,9 @@ import (
 // A show is the flags of one show command.
 type show struct {
 	*app
-	tail                          int
-	turn, at                      string
-	full, follow, redact, noPager bool
+	tail                                 int
+	turn, at                             string
+	full, follow, brief, redact, noPager bool
 }
 
 func showCommand(a *app) *cobra.Command {
@@ -40,7 +41,8 @@ id, a unique start or end of one, a name, or "last". With --json, print its span
 On a terminal the text goes through $PAGER, or less.`,
 		Example: `  codexd show last --tail 2
   codexd show last --follow
-  codexd show 1a2b3c4d --turn 3 --full`,
+  codexd show 1a2b3c4d --turn 3 --full
+  codexd show 1a2b3c4d --brief`,
 		Args: needs(oneSession, 1, 1),
 	}
 	flags := cmd.Flags()
@@ -49,6 +51,7 @@ On a terminal the text goes through $PAGER, or less.`,
 	flags.Var((*nonEmpty)(&s.turn), "turn", "only one `TURN`: its number from 1, its id, or latest")
 	flags.Var((*nonEmpty)(&s.at), "at", "start at a search hit: the `LINE`, or FILE:LINE, that it cites")
 	flags.BoolVarP(&s.follow, "follow", "f", false, "print the last turn, and then each step as it happens")
+	flags.BoolVar(&s.brief, "brief", false, "a short hand-off: asks, final replies, files, commits, the plan and what last failed")
 	flags.BoolVar(&s.full, "full", false, "add every output and injected text, whole, from Codex's file")
 	flags.BoolVar(&s.redact, "redact", false, "mask secrets")
 	flags.BoolVar(&s.noPager, "no-pager", false, "print straight to the terminal")
@@ -56,17 +59,33 @@ On a terminal the text goes through $PAGER, or less.`,
 		if flags.Changed("tail") && s.tail < 1 {
 			return errors.New("--tail takes a number of turns, from 1")
 		}
-		for _, pair := range conflictingShowFlags {
-			if flags.Changed(pair[0]) && flags.Changed(pair[1]) {
-				return fmt.Errorf("--%s does not go with --%s; give one of them", pair[0], pair[1])
+		for _, group := range exclusiveShowFlags {
+			if given := slices.DeleteFunc(slices.Clone(group), func(name string) bool { return !flags.Changed(name) }); len(given) > 1 {
+				return fmt.Errorf("--%s does not go with --%s; give one of them", given[0], given[1])
 			}
+		}
+		if s.brief {
+			return s.printBrief(cmd.Context(), client, args[0])
 		}
 		return s.run(cmd.Context(), client, args[0])
 	})
 	return cmd
 }
 
-var conflictingShowFlags = [][2]string{{"tail", "turn"}, {"tail", "at"}, {"turn", "at"}, {"turn", "follow"}}
+// exclusiveShowFlags has the groups of flags of which only one may be given.
+var exclusiveShowFlags = [][]string{{"tail", "turn", "at", "brief"}, {"turn", "follow", "brief"}, {"full", "brief"}}
+
+func (s *show) printBrief(ctx context.Context, client *daemon.Client, reference string) error {
+	brief, err := client.Brief(ctx, reference, s.redact)
+	switch {
+	case err != nil:
+		return err
+	case s.json:
+		return s.out.JSON(brief)
+	}
+	s.out.Printf("%s", worklog.Brief(brief))
+	return nil
+}
 
 func (s *show) run(ctx context.Context, client *daemon.Client, reference string) error {
 	wanted, err := s.wantedRange(ctx, client, reference)

@@ -23,7 +23,7 @@ import (
 func emptyViewer(t *testing.T) viewer { return viewer{t, t.TempDir(), t.TempDir()} }
 
 func threadHeader(seed uint64, start time.Time) rollout.Header {
-	return rollout.Header{Seed: seed, Start: start, Source: "cli", Cwd: "/work/shop", Model: "gpt-5.5"}
+	return rollout.Header{Seed: seed, Start: start, Source: "cli", Cwd: "/work/shop", Branch: "main", Model: "gpt-5.5"}
 }
 
 // threadOf returns a thread with a turn for each ask, which runs one command.

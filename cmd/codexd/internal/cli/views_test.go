@@ -193,7 +193,7 @@ func TestReportFollowsTheRulesSettings(t *testing.T) {
 	before := viewed[report.Report](v, "report")[0]
 	v.configure("[alerts.rules.same-failing-command]\nenabled = false\n")
 	after, alerts := viewed[report.Report](v, "report")[0], viewed[struct{}](v, "analyze", "last")
-	if before.ToolUse.FailingLoops != 1 || after.ToolUse.FailingLoops != 0 || len(after.Findings) != len(alerts) {
+	if before.ToolUse.FailingLoops != 1 || after.ToolUse.FailingLoops != 0 || len(after.Findings[0].Also)+1 != len(alerts) {
 		t.Errorf("found %+v, then %+v; analyze has %d", before.Findings, after.Findings, len(alerts))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
 	"github.com/codexd/codexd/index"
 )
 
@@ -24,7 +25,7 @@ func Label(c *adapter.Call, cwd string) string {
 		short.Commands = append(short.Commands, withoutCd(command, cwd))
 	}
 	for _, file := range c.Files {
-		short.Files = append(short.Files, Relative(file, cwd))
+		short.Files = append(short.Files, worklog.RelativePath(file, cwd))
 	}
 	return action.Label(&short)
 }
@@ -39,14 +40,4 @@ func withoutCd(command, cwd string) string {
 		return command
 	}
 	return command[len(match[0]):]
-}
-
-// Relative returns a path as seen from a folder that holds it, and any other
-// path as it is. Both may be another system's.
-func Relative(path, folder string) string {
-	folder = strings.TrimRight(folder, `/\`)
-	if n := len(folder); n > 0 && len(path) > n+1 && strings.ContainsRune(`/\`, rune(path[n])) && index.PathKey(path[:n]) == index.PathKey(folder) {
-		return path[n+1:]
-	}
-	return path
 }

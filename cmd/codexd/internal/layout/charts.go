@@ -93,17 +93,29 @@ func runningTotal(readings []reading) []reading {
 }
 
 func plot(title string, axis timeAxis, readings []reading, tone page.Tone, unit string) page.Chart {
-	top := roundUp(slices.MaxFunc(readings, func(a, b reading) int { return cmp.Compare(a.value, b.value) }).value)
+	top, ticks := Scale(slices.MaxFunc(readings, func(a, b reading) int { return cmp.Compare(a.value, b.value) }).value,
+		func(value float64) string { return abbreviate(value) + unit })
 	series := page.Series{Tone: tone}
 	for _, r := range readings {
 		series.Points = append(series.Points, page.Point{X: axis.at(r.at), Y: r.value / top, Tip: humanize.CommafWithDigits(r.value, 1) + unit})
 	}
-	chart := page.Chart{Title: title, Series: []page.Series{series}}
-	for _, at := range []float64{0, 0.5, 1} {
-		label := strings.ReplaceAll(humanize.SIWithDigits(at*top, 1, ""), " ", "")
-		chart.Y = append(chart.Y, page.Tick{At: at, Label: strings.Replace(label, "G", "B", 1) + unit})
+	return page.Chart{Title: title, Series: []page.Series{series}, Y: ticks}
+}
+
+// Scale returns a round top for a plot of values up to most, and the ticks of its
+// axis. A nil format abbreviates their labels, as in 1.5M.
+func Scale(most float64, format func(float64) string) (top float64, ticks []page.Tick) {
+	if top = roundUp(most); format == nil {
+		format = abbreviate
 	}
-	return chart
+	for _, at := range []float64{0, 0.5, 1} {
+		ticks = append(ticks, page.Tick{At: at, Label: format(at * top)})
+	}
+	return top, ticks
+}
+
+func abbreviate(value float64) string {
+	return strings.NewReplacer(" ", "", "G", "B").Replace(humanize.SIWithDigits(value, 1, ""))
 }
 
 // roundUp returns a round number, at least 2, that is no less than value.

@@ -63,9 +63,9 @@ func particulars(s adapter.Session, zone *time.Location) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
-// cost returns the estimate in words. A plus sign marks one that leaves out
+// Cost returns the estimate in words. A plus sign marks one that leaves out
 // unpriced tokens.
-func cost(s report.Spend) string {
+func Cost(s report.Spend) string {
 	if s.CostUSD == nil {
 		return term.Unknown
 	}

@@ -17,11 +17,7 @@ import (
 func PrintQuota(out *term.Printer, quotas []report.Quota, sessions int, now time.Time) {
 	var sections []page.Section
 	for _, q := range quotas {
-		section := page.Section{Title: windowName(q.Limit), Facts: []page.Fact{
-			{Label: "Used", Value: fmt.Sprintf("%.0f%%", q.UsedPercent), Remark: "as Codex saw it " + term.Ago(q.AsOf, now)},
-			future("Resets", q.ResetsAt, now),
-			fullFact(q, now),
-		}}
+		section := page.Section{Title: WindowName(q.Limit), Facts: QuotaFacts(q, now)}
 		shares := q.Sessions
 		if sessions > 0 && len(shares) > sessions {
 			shares, section.Note = shares[:sessions], "And "+term.Count(len(shares)-sessions, "more session")+"; --limit 0 shows all."
@@ -31,9 +27,19 @@ func PrintQuota(out *term.Printer, quotas []report.Quota, sessions int, now time
 		}
 		sections = append(sections, section)
 	}
-	page.Print(out, page.Document{Sections: append(sections, page.Section{
-		Note: "Shares are of this machine's tokens in each window. Other machines' use counts against the same limits, but is unseen here.",
-	})})
+	page.Print(out, page.Document{Sections: append(sections, page.Section{Note: QuotaNote})})
+}
+
+// QuotaNote says what the figures of a window leave out.
+const QuotaNote = "Shares are of this machine's tokens in each window. Other machines' use counts against the same limits, but is unseen here."
+
+// QuotaFacts says how much of a window is used, when it resets and when it will be full.
+func QuotaFacts(q report.Quota, now time.Time) []page.Fact {
+	return []page.Fact{
+		{Label: "Used", Value: fmt.Sprintf("%.0f%%", q.UsedPercent), Remark: "as Codex saw it " + term.Ago(q.AsOf, now)},
+		future("Resets", q.ResetsAt, now),
+		fullFact(q, now),
+	}
 }
 
 func fullFact(q report.Quota, now time.Time) page.Fact {
@@ -65,7 +71,8 @@ func shareTable(shares []report.QuotaShare) *page.Table {
 	return table
 }
 
-func windowName(l report.Limit) string {
+// WindowName names a usage window by its limit and length.
+func WindowName(l report.Limit) string {
 	return strings.TrimSpace(string(l.ID) + " " + window(l.WindowMinutes))
 }
 
@@ -77,7 +84,7 @@ func limitTable(limits []report.Limit, now time.Time) *page.Table {
 			tone = page.Bad
 		}
 		row := page.Row{
-			Cells: []string{windowName(l), fmt.Sprintf("%.0f%%", l.UsedPercent), term.Time(l.AsOf, now.Location()), term.Unknown},
+			Cells: []string{WindowName(l), fmt.Sprintf("%.0f%%", l.UsedPercent), term.Time(l.AsOf, now.Location()), term.Unknown},
 			Bar:   []page.Segment{{Share: used, Tone: tone}, {Share: 1 - used, Tone: page.Muted}},
 		}
 		switch {

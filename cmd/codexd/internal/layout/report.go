@@ -60,7 +60,7 @@ func (r Report) document() page.Document {
 	if len(r.Sessions) == 1 {
 		d.Title, d.Subtitle = titleOf(r.Sessions[0]), particulars(r.Sessions[0], r.Zone)
 	}
-	d.Sections = slices.Concat([]page.Section{r.findingSection()}, r.toolSections(),
+	d.Sections = slices.Concat([]page.Section{r.findingSection()}, r.workSections(), r.toolSections(),
 		[]page.Section{r.tokenSection()}, r.adoptionSection(), r.reactionSection(), r.sessionSection())
 	return d
 }
@@ -78,12 +78,31 @@ func (r Report) figures() []page.Fact {
 	if r.OwnTokens != nil {
 		tokens.Remark = term.Known(r.OutputTokens) + " of them output"
 	}
-	return []page.Fact{
+	return append([]page.Fact{
 		duration,
 		{Label: "Human turns", Value: term.Number(r.HumanTurns), Remark: term.Count(r.Responses, "model response")},
 		calls, tokens,
-		{Label: "Estimated cost", Value: cost(r.Spend), Remark: costRemark(r.Spend)},
+		{Label: "Estimated cost", Value: Cost(r.Spend), Remark: costRemark(r.Spend)},
+	}, r.unfinishedFacts()...)
+}
+
+// unfinishedFacts says when the figures are of work that has not ended.
+func (r Report) unfinishedFacts() []page.Fact {
+	var open []string
+	for _, turn := range r.Unfinished {
+		switch {
+		case len(r.Sessions) == 1 && turn.Open:
+			return []page.Fact{{Label: "Last turn", Value: "still open", Remark: turn.Label}}
+		case len(r.Sessions) == 1:
+			return []page.Fact{{Label: "Last turn", Value: "cut off", Remark: "Codex stopped before it ended"}}
+		case turn.Open:
+			open = append(open, adapter.ShortID(turn.SessionID))
+		}
 	}
+	if len(open) == 0 {
+		return nil
+	}
+	return []page.Fact{{Label: "Turns still open", Value: term.Number(len(open)), Remark: term.Fit(strings.Join(open, ", "), 60)}}
 }
 
 func (r Report) findingSection() page.Section {
@@ -96,9 +115,12 @@ func (r Report) findingSection() page.Section {
 		section.Note = "No rule found anything."
 	}
 	for _, f := range findings {
+		details := []page.Fact{{Label: "seen", Value: f.Claim}, {Label: "next", Value: f.Action}}
+		if f.FiredAt != nil {
+			details = slices.Insert(details, 0, page.Fact{Label: "when", Value: term.Time(f.FiredAt, r.Zone)})
+		}
 		section.Items = append(section.Items, page.Item{
-			Tag: f.Severity, Tone: tones[f.Severity], Headline: f.Title + " (" + f.Rule + ")",
-			Details: r.located(f.SessionID, page.Fact{Label: "seen", Value: f.Claim}, page.Fact{Label: "next", Value: f.Action}),
+			Tag: f.Severity, Tone: tones[f.Severity], Headline: f.Title + " (" + f.Rule + ")", Details: r.located(f.SessionID, details...),
 		})
 	}
 	return section
@@ -152,22 +174,19 @@ func (r Report) reactionSection() []page.Section {
 	for _, reaction := range r.Reactions {
 		marks[reaction.Mark]++
 	}
-	reactions := r.Reactions
-	if len(reactions) > shown {
-		reactions = slices.DeleteFunc(slices.Clone(reactions), func(x report.Reaction) bool { return x.Mark == "" })
-	}
+	reactions := slices.DeleteFunc(slices.Clone(r.Reactions), func(x report.Reaction) bool { return x.Mark == "" })
 	reactions, more := firstOf(reactions)
 	section := page.Section{Title: "Reactions", Note: more + reactionRule, Facts: []page.Fact{{
 		Label: "Turns after a reply", Value: term.Number(len(r.Reactions)),
 		Remark: fmt.Sprintf("correction %d, frustration %d, praise %d", marks["correction"], marks["frustration"], marks["praise"]),
 	}}}
-	tones := map[adapter.Optional]page.Tone{"frustration": page.Bad, "correction": page.Warn, "praise": page.Good, "": page.Muted}
+	tones := map[adapter.Optional]page.Tone{"frustration": page.Bad, "correction": page.Warn, "praise": page.Good}
 	for _, x := range reactions {
 		if x.RolledBack {
 			x.Prompt += " (rolled back)"
 		}
 		section.Items = append(section.Items, page.Item{
-			Tag: string(cmp.Or(x.Mark, "unmarked")), Tone: tones[x.Mark], Headline: x.Prompt,
+			Tag: string(x.Mark), Tone: tones[x.Mark], Headline: x.Prompt,
 			Details: r.located(x.SessionID, page.Fact{Label: "after", Value: x.Reply}),
 		})
 	}

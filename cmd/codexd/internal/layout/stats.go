@@ -18,7 +18,7 @@ func PrintStats(out *term.Printer, s report.Stats, now time.Time) {
 	if s.By == report.ByFailure {
 		sections = append(sections, recurringSection(s, now))
 	} else if len(s.Groups) > 0 {
-		sections = append(sections, page.Section{Table: groupTable(s)}, page.Section{Note: costNote(s.Total.Spend)})
+		sections = append(sections, page.Section{Table: groupTable(s)}, page.Section{Note: CostNote(s.Total.Spend)})
 	}
 	if len(s.Limits) > 0 {
 		sections = append(sections, page.Section{Title: "Rate limits, as Codex last saw them", Table: limitTable(s.Limits, now)})
@@ -105,7 +105,7 @@ func figuresBy(by report.Grouping) []figure {
 	return append(figures,
 		figure{title: "own tokens", of: func(g report.Group) string { return term.Known(g.OwnTokens) }},
 		figure{title: "cached", of: func(g report.Group) string { return percent(g.CachedTokens, g.InputTokens) }, optional: true},
-		figure{title: "cost", of: func(g report.Group) string { return cost(g.Spend) }})
+		figure{title: "cost", of: func(g report.Group) string { return Cost(g.Spend) }})
 }
 
 func percent[N int | int64](part, whole *N) string {
@@ -115,7 +115,8 @@ func percent[N int | int64](part, whole *N) string {
 	return term.Percent(new(float64(*part) / float64(*whole)))
 }
 
-func costNote(total report.Spend) string {
+// CostNote says what the estimate rests on, and what it leaves out.
+func CostNote(total report.Spend) string {
 	var note string
 	if total.CostUSD != nil {
 		note = "Cost is an estimate from API prices of " + report.PricesDate + "; a ChatGPT plan is not billed this way. "

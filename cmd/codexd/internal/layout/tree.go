@@ -47,11 +47,11 @@ func PrintTree(out *term.Printer, t report.Tree) {
 		row.Cells = []string{
 			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + line(n.Label),
 			term.Known(n.ToolCalls), term.Known(n.OwnTokens), term.Duration(n.ElapsedMS), "", "",
-			cost(report.Spend{CostUSD: n.CostUSD, UnpricedTokens: n.UnpricedTokens}), "",
+			Cost(report.Spend{CostUSD: n.CostUSD, UnpricedTokens: n.UnpricedTokens}), "",
 		}
 		if sum := n.Rollup; sum.Sessions > 1 {
 			row.Cells[5], row.Cells[6] = term.Number(sum.ToolCalls), term.Known(sum.OwnTokens)
-			row.Cells[8] = cost(report.Spend{CostUSD: sum.CostUSD, UnpricedTokens: sum.UnpricedTokens})
+			row.Cells[8] = Cost(report.Spend{CostUSD: sum.CostUSD, UnpricedTokens: sum.UnpricedTokens})
 		}
 		row.Cells = row.Cells[:len(table.Columns)]
 		table.Rows = append(table.Rows, row)

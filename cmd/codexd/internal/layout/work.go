@@ -1,0 +1,46 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
+	"github.com/codexd/codexd/index/report"
+)
+
+// workSections shows the files that changed most, and the latest commits.
+func (r Report) workSections() (sections []page.Section) {
+	if len(r.Files) > 0 {
+		files, more := firstOf(report.MostChanged(r.Files))
+		table, folder := &page.Table{Columns: []term.Column{{Title: "change"}, {Title: "file", Elastic: true}}}, r.commonFolder()
+		for _, file := range files {
+			table.Rows = append(table.Rows, page.Row{Cells: []string{cmp.Or(worklog.Change(file), "edited"), worklog.RelativePath(file.Path, folder)}})
+		}
+		sections = append(sections, page.Section{Title: "Files changed", Table: table, Note: more})
+	}
+	if len(r.Commits)+len(r.PullRequests) > 0 {
+		commits, section := slices.Clone(r.Commits), page.Section{Title: "Commits, newest first"}
+		slices.Reverse(commits)
+		commits, section.Note = firstOf(commits)
+		for _, commit := range commits {
+			section.Facts = append(section.Facts, page.Fact{Label: commit.Hash, Value: cmp.Or(line(string(commit.Subject)), term.Unknown), Remark: string(commit.Branch)})
+		}
+		for _, url := range r.PullRequests {
+			section.Facts = append(section.Facts, page.Fact{Label: "opened", Value: url})
+		}
+		sections = append(sections, section)
+	}
+	return sections
+}
+
+// commonFolder returns the folder in which every session ran, or "".
+func (r Report) commonFolder() string {
+	for _, s := range r.Sessions {
+		if s.Cwd != r.Sessions[0].Cwd {
+			return ""
+		}
+	}
+	return string(r.Sessions[0].Cwd)
+}
