@@ -9,7 +9,6 @@ import (
 	"github.com/codexd/codexd/cmd/codexd/internal/mcpserver"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
-	"github.com/codexd/codexd/index"
 )
 
 func mcpCommand(a *app) *cobra.Command {
@@ -18,9 +17,9 @@ func mcpCommand(a *app) *cobra.Command {
 		Use:     "mcp",
 		GroupID: groupFind,
 		Short:   "Let an agent search your sessions, as an MCP server",
-		Long: `Serve the read-only tools search, sessions, show and stats over the Model Context
-Protocol, on standard input and output. Secrets are masked, and a session whose
-files are gone is never served.
+		Long: `Serve the read-only tools search, sessions, show, brief, log, blame and stats over
+the Model Context Protocol, on standard input and output. Secrets are masked, and
+a session whose files are gone is never served.
 
 In a terminal, or with --print, print the "codex mcp add" line that sets it up.`,
 		Example: `  eval "$(codexd mcp --print)"`,
@@ -33,9 +32,7 @@ In a terminal, or with --print, print the "codex mcp add" line that sets it up.`
 			if printOnly {
 				return a.printMCPSetup(client.Config)
 			}
-			server := mcpserver.New(*client, func(since, until string) (index.Filter, error) {
-				return (&filterFlags{since: since, until: until}).filter()
-			})
+			server := mcpserver.New(*client)
 			if err := server.Run(cmd.Context(), &mcp.StdioTransport{}); cmd.Context().Err() == nil {
 				return err
 			}

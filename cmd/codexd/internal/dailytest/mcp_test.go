@@ -37,6 +37,7 @@ type reply struct {
 	Sessions []struct{ ID string }
 	Entries  []struct{ Role, Text string }
 	Total    json.RawMessage
+	Offset   int
 	Next     int `json:"next_offset"`
 
 	text   string
@@ -70,7 +71,7 @@ func TestTheToolsAreReadOnlyAndTyped(t *testing.T) {
 			t.Errorf("%s: %+v", tool.Name, tool)
 		}
 	}
-	if !slices.Equal(names, []string{"search", "sessions", "show", "stats"}) {
+	if !slices.Equal(names, []string{"blame", "brief", "log", "search", "sessions", "show", "stats"}) {
 		t.Errorf("the tools are %q", names)
 	}
 	for _, wrong := range [][3]string{
@@ -80,6 +81,9 @@ func TestTheToolsAreReadOnlyAndTyped(t *testing.T) {
 		{"sessions", `{"since":"soon"}`, "yesterday"},
 		{"show", `{"session":"nobody"}`, "no such session"},
 		{"show", `{"session":"last","position":"x:1"}`, "no such position"},
+		{"show", `{"session":"last","offset":900000000000000}`, "no such offset"},
+		{"blame", `{"target":"absent.go:1"}`, "no file"},
+		{"brief", `{"session":"nobody"}`, "no such session"},
 		{"stats", `{"by":"moon"}`, "model"},
 	} {
 		if r := a.call(wrong[0], "%s", wrong[1]); !r.failed || !strings.Contains(r.text, wrong[2]) {

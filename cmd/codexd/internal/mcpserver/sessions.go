@@ -1,12 +1,11 @@
 package mcpserver
 
 import (
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
 )
 
 const sessionsHelp = `List the user's Codex sessions, newest first, with their subjects and counts of their own work.`
@@ -27,6 +26,7 @@ type session struct {
 	ID           string     `json:"id"`
 	Name         string     `json:"name,omitempty"`
 	Subject      string     `json:"subject,omitempty" jsonschema:"the start of its first prompt"`
+	TellingAsk   string     `json:"telling_ask,omitempty" jsonschema:"the start of its first prompt that says what the work is, if the subject does not"`
 	Source       string     `json:"source,omitempty"`
 	Cwd          string     `json:"cwd,omitempty"`
 	Repo         string     `json:"repo,omitempty"`
@@ -55,19 +55,14 @@ func (c call) sessions(args sessionsArgs) (result sessionsResult, err error) {
 
 func sessionOf(s adapter.Session) *session {
 	return &session{
-		ID: label(s.ID), Name: label(s.Name), Subject: subject(string(s.Subject)), Source: label(s.Source),
-		Cwd: label(s.Cwd), Repo: label(s.Repo), Branch: label(s.Branch),
+		ID: label(s.ID), Name: label(s.Name), Subject: subject(string(s.Subject)), TellingAsk: subject(string(s.TellingAsk)),
+		Source: label(s.Source),
+		Cwd:    label(s.Cwd), Repo: label(s.Repo), Branch: label(s.Branch),
 		ParentID: label(s.ParentID), ForkedFromID: label(s.ForkedFromID), Archived: s.Archived,
 		StartedAt: s.StartedAt, EndedAt: s.EndedAt,
 		HumanTurns: s.HumanTurns, ToolCalls: s.ToolCalls, ToolErrors: s.ToolErrors, OwnTokens: s.OwnTokens,
 	}
 }
 
-// subject masks a stored subject. One that was cut loses its last word, which
-// may be too little of a secret to be recognised.
-func subject(text string) string {
-	if kept, cut := strings.CutSuffix(text, "…"); cut {
-		text = strings.TrimRightFunc(kept, func(r rune) bool { return r <= unicode.MaxASCII && !unicode.IsSpace(r) }) + "…"
-	}
-	return label(text)
-}
+// subject masks and bounds a text that may have been cut already.
+func subject(text string) string { return label(report.RedactStart(text)) }

@@ -1,0 +1,68 @@
+package mcpserver
+
+import (
+	"time"
+
+	"github.com/codexd/codexd/adapter/redact"
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
+	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/index/report"
+)
+
+const blameHelp = `Find out why a file, a line or a commit exists: which of the user's Codex sessions changed or made it, and the prompt that led to it. Newest first.`
+
+// promptBytes bounds a prompt in a row of blame.
+const promptBytes = 700
+
+type blameArgs struct {
+	Target string `json:"target" jsonschema:"a file or folder, a line as PATH:LINE, or a commit's hash; a path is best absolute"`
+	Cwd    string `json:"cwd,omitempty" jsonschema:"the absolute folder that a relative path starts at"`
+	Paging
+}
+
+type blameResult struct {
+	Changes []change `json:"changes"`
+	Page
+}
+
+type change struct {
+	SessionID     string     `json:"session_id" jsonschema:"the session in which the prompt was typed"`
+	SubagentID    string     `json:"subagent_id,omitempty" jsonschema:"the subagent that did it, if one did"`
+	Position      string     `json:"position,omitempty" jsonschema:"give this to show, to read the conversation there"`
+	Time          *time.Time `json:"time,omitempty"`
+	Prompt        string     `json:"prompt,omitempty" jsonschema:"the user's words"`
+	EarlierPrompt string     `json:"earlier_prompt,omitempty" jsonschema:"what the user asked before, if the prompt only agrees"`
+	Kind          string     `json:"kind" jsonschema:"add, update, delete, move or commit"`
+	Path          string     `json:"path,omitempty"`
+	MovedFrom     string     `json:"moved_from,omitempty"`
+	Added         *int64     `json:"added,omitempty"`
+	Removed       *int64     `json:"removed,omitempty"`
+	Commit        string     `json:"commit,omitempty"`
+	CommitSubject string     `json:"commit_subject,omitempty"`
+	Evidence      string     `json:"evidence" jsonschema:"patch: the session made the edit; commit: it made the commit, which may hold the work of others"`
+}
+
+func (c call) blame(args blameArgs) (result blameResult, err error) {
+	offset, limit := args.bounds(defaultLimit)
+	blame, err := c.client.Blame(c.ctx, daemon.BlameRequest{Target: args.Target, Dir: args.Cwd, Fold: true, Limit: offset + limit + 1})
+	for _, note := range blame.Notes {
+		c.note(note)
+	}
+	result.Changes, result.Page = page(c, from(blame.Rows, offset), offset, limit, changeOf)
+	return result, err
+}
+
+func changeOf(r report.BlameRow) *change {
+	out := &change{
+		SessionID: label(r.ResumeID), Time: r.Time, Prompt: dialog.Excerpt(redact.Text(string(r.Prompt)), "", promptBytes), EarlierPrompt: label(r.EarlierPrompt),
+		Kind: r.Kind, Path: label(r.Path), MovedFrom: label(r.MovedFrom), Added: r.Added, Removed: r.Removed,
+		Commit: label(r.Commit), CommitSubject: label(r.CommitSubject), Evidence: r.Evidence,
+	}
+	if r.SessionID != r.ResumeID {
+		out.SubagentID = label(r.SessionID)
+	}
+	if r.File != "" {
+		out.Position = position(string(r.File), r.Line)
+	}
+	return out
+}
