@@ -61,11 +61,11 @@ func commitNamed(ctx context.Context, dir, target string) string {
 	return ""
 }
 
-// blameFile asks once more if the answer shows sessions under another remote,
-// such as a fork's or a former name's, that prove to be of this repository.
+// blameFile asks once more if git confirms that sessions which were in doubt, such
+// as those under a fork's remote or a former name, worked on this repository.
 func (c *Client) blameFile(ctx context.Context, q report.BlameQuery) (report.Blame, error) {
 	blame, err := blameRoute.ask(ctx, c, q)
-	if err == nil && len(blame.Unconfirmed) > 0 {
+	if err == nil && len(blame.Unconfirmed) > 0 && len(q.File.Roots) > 0 {
 		if q.File.Commits = checkout.Checkout(q.File.Roots[0]).Holds(ctx, blame.Unconfirmed); len(q.File.Commits) > 0 {
 			if q.Line != nil && q.Line.FormerFile != nil {
 				q.Line.FormerFile.Commits = q.File.Commits

@@ -56,7 +56,7 @@ func (c *Client) blameLine(ctx context.Context, q report.BlameQuery, dir, name s
 		}
 	}
 	blame, err := c.blameFile(ctx, q)
-	return orNote(blame, "no patch is known to have added line %d, and %s", number, gitSays), err
+	return orNote(blame, "no patch is known to be the origin of line %d, and %s", number, gitSays), err
 }
 
 // findFile returns the file that a name leads to from dir, or else the only one

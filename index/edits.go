@@ -60,6 +60,7 @@ func oldestFirst(a, b editKeyEntry) int {
 func (v *View) edits(q *FileQuery, inFolders bool) iter.Seq2[Fact, bool] {
 	return func(yield func(Fact, bool) bool) {
 		pending, yielded := v.editEntries(q, inFolders, math.MaxInt64), map[string]bool{}
+		known := map[string]bool{} // the paths that have matched
 		slices.SortFunc(pending, oldestFirst)
 		for len(pending) > 0 {
 			next := pending[len(pending)-1]
@@ -73,6 +74,11 @@ func (v *View) edits(q *FileQuery, inFolders bool) iter.Seq2[Fact, bool] {
 			from, to := next.query.match(s, file, fact.Edit.Path), otherFile
 			if fact.Edit.MovedTo != "" {
 				to = next.query.match(s, file, fact.Edit.MovedTo)
+			}
+			if key := PathKey(fact.Edit.Path); from == sameFile {
+				known[key] = true
+			} else if known[key] && s.Repo == "" && file.Commit == "" {
+				from = sameFile // its folder became a checkout of the repository later
 			}
 			certain := from == sameFile || to == sameFile
 			if yielded[string(next.origin())] = certain; (from != otherFile || to != otherFile) && !yield(fact, certain) {

@@ -40,8 +40,8 @@ type Blame struct {
 	OfLine bool `json:"of_line,omitempty"`
 	// Notes say which evidence was used, or why there is no answer.
 	Notes []string `json:"notes,omitempty"`
-	// Unconfirmed has the commits at which sessions started that changed the same
-	// path under another remote. See [index.View.Edits].
+	// Unconfirmed has the commits that some sessions started at. Asking again, with
+	// those that the repository has in File.Commits, gives a better answer.
 	Unconfirmed []string `json:"unconfirmed,omitempty"`
 }
 

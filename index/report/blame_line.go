@@ -30,10 +30,19 @@ const commitSlack adapter.Instant = 60_000
 // that made its commit.
 func (b *blamer) traceLine(file index.FileQuery, line BlameLine) {
 	patches, ambiguous := b.patchesThatAdded(file, line)
-	// A patch from after the line was committed only wrote it out again.
-	inTime := slices.DeleteFunc(slices.Clone(patches), func(f index.Fact) bool {
-		return line.Committed != 0 && f.Time > line.Committed+commitSlack
-	})
+	// A patch from after the line was committed wrote it out again, or added a copy
+	// that is gone. Git's dates prove that only if its history is the session's:
+	// one that was imported or rewritten can have any dates.
+	var inTime, doubtful []index.Fact
+	for _, patch := range patches {
+		switch {
+		case line.Committed == 0 || patch.Time <= line.Committed+commitSlack:
+			inTime = append(inTime, patch)
+		case !slices.Contains(file.Commits, patch.File.Commit):
+			doubtful = append(doubtful, patch)
+			b.doubt(patch)
+		}
+	}
 	var commits []index.Fact
 	if line.Commit != "" {
 		commits = b.view.Commits(line.Commit)
@@ -41,8 +50,8 @@ func (b *blamer) traceLine(file index.FileQuery, line BlameLine) {
 	switch {
 	case len(inTime) > 0:
 		b.addAll(inTime)
-	case len(patches) > 0:
-		b.addAll(patches)
+	case len(doubtful) > 0:
+		b.addAll(doubtful)
 		b.Notes = append(b.Notes, fmt.Sprintf("git dates this line earlier, to commit %.7s, so the patch may only have written it again", line.Commit))
 	case len(commits) > 0:
 		b.addAll(commits)

@@ -79,7 +79,7 @@ func (a *app) printLog(log report.Log, style worklog.LogStyle) error {
 		return err
 	}
 	if summed {
-		a.notices.Say("each session has one line, so that the log stays short; --full or a shorter period shows more")
+		a.notices.Say("the sessions are summed up, so that the log stays short; --full or a shorter period shows more")
 	}
 	if log.More {
 		a.notices.Say("these are the latest sessions; --since chooses a period, and --limit 0 shows all")

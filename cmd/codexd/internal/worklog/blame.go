@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
 	"github.com/codexd/codexd/cmd/codexd/internal/resume"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/index/report"
@@ -25,7 +26,7 @@ func PrintBlame(out *term.Printer, rows []report.BlameRow, ofLine bool) {
 			}
 			printPrompt(out, row)
 		}
-		out.Paragraph("  ", out.Styled(term.Green, term.Line(evidence(row, ofLine))))
+		out.Paragraph("  ", out.Styled(term.Green, term.Line(Evidence(row, ofLine))))
 		if i+1 == len(rows) || !row.SamePrompt(rows[i+1]) {
 			hint := resume.Hint{SessionID: row.SessionID, ResumeID: row.ResumeID, Archived: row.Archived, SourceMissing: row.SourceMissing}
 			out.Printf("  %s\n", out.Styled(term.Dim, hint.String()))
@@ -47,13 +48,13 @@ func printPrompt(out *term.Printer, row report.BlameRow) {
 		return
 	}
 	if row.EarlierPrompt != "" {
-		out.Paragraph("  > ", out.Styled(term.Bold, oneLine(row.EarlierPrompt, promptWidth)))
+		out.Paragraph("  > ", out.Styled(term.Bold, OneLine(row.EarlierPrompt, promptWidth)))
 	}
-	out.Paragraph("  > ", out.Styled(term.Bold, oneLine(string(row.Prompt), promptWidth)))
+	out.Paragraph("  > ", out.Styled(term.Bold, OneLine(string(row.Prompt), promptWidth)))
 }
 
-// evidence says what ties a row to its session.
-func evidence(row report.BlameRow, ofLine bool) string {
+// Evidence says what ties a row to its session.
+func Evidence(row report.BlameRow, ofLine bool) string {
 	commit := commitText(report.Commit{Hash: string(row.Commit), Subject: adapter.Optional(row.CommitSubject)})
 	switch {
 	case row.Evidence == report.EvidenceCommit && ofLine:
@@ -61,9 +62,9 @@ func evidence(row report.BlameRow, ofLine bool) string {
 	case row.Evidence == report.EvidenceCommit:
 		return "made the commit " + commit
 	}
-	text := fileText(RelativePath(string(row.Path), string(row.Cwd)), row.Change())
+	text := fileText(dialog.Relative(string(row.Path), string(row.Cwd)), row.Change())
 	if row.MovedFrom != "" {
-		text += ", which was " + RelativePath(row.MovedFrom, string(row.Cwd))
+		text += ", which was " + dialog.Relative(row.MovedFrom, string(row.Cwd))
 	}
 	switch {
 	case ofLine:

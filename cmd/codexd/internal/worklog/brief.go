@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/index/report"
 )
@@ -35,14 +36,14 @@ func Brief(b report.Brief) string {
 	field("Name", string(b.Name))
 	field("Folder", string(b.Cwd))
 	if b.Repo != "" {
-		field("Repository", place(b.Repo, ""))
+		field("Repository", Place(b.Repo, ""))
 	}
 	field("Branch", string(b.Branch))
 	field("Forked from", string(b.ForkedFromID))
 	if b.StartedAt != nil {
 		line("From %s to %s", term.Time(b.StartedAt, time.Local), term.Time(b.EndedAt, time.Local))
 	}
-	field("Last turn", outcomeText(b.Outcome, b.Error))
+	field("Last turn", OutcomeText(b.Outcome, b.Error))
 
 	for _, e := range b.Exchanges {
 		text.WriteString("\n")
@@ -56,7 +57,7 @@ func Brief(b report.Brief) string {
 
 	var files, commits, plan []string
 	for _, file := range b.Files {
-		files = append(files, fileText(RelativePath(file.Path, string(b.Cwd)), file))
+		files = append(files, fileText(dialog.Relative(file.Path, string(b.Cwd)), file))
 	}
 	for _, commit := range b.Commits {
 		commits = append(commits, commitText(commit))

@@ -2,12 +2,9 @@ package worklog
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
@@ -23,12 +20,16 @@ type LogStyle struct {
 	Full bool
 }
 
-// A detail is how many of a session's further asks and commits get a line each.
-// With none, the session is summed up on one line.
-type detail struct{ asks, commits int }
+// A detail says how much room a session gets.
+type detail struct {
+	// listed is how many of its further asks, and of its commits, get a line each.
+	listed int
+	// summary is the number of lines, 1 or 2, that it is summed up on instead.
+	summary int
+}
 
 // details are tried in order, until the log has at most fewScreens lines.
-var details = []detail{{8, 8}, {3, 3}, {1, 1}, {}}
+var details = []detail{{listed: 8}, {listed: 3}, {listed: 1}, {summary: 2}, {summary: 1}}
 
 const fewScreens = 200 // lines
 
@@ -47,7 +48,7 @@ func PrintLog(out *term.Printer, entries []report.LogEntry, style LogStyle) (sum
 	groups, choices := groupEntries(entries), details
 	w := logWriter{width: max(narrowest, min(cmp.Or(out.Width, usualWidth), widest)-margin)}
 	if style.Full {
-		w, choices = logWriter{width: fullWidth, full: true}, []detail{{math.MaxInt, math.MaxInt}}
+		w, choices = logWriter{width: fullWidth, full: true}, []detail{{listed: math.MaxInt}}
 	}
 	var d page.Document
 	for _, w.detail = range choices {
@@ -61,14 +62,21 @@ func PrintLog(out *term.Printer, entries []report.LogEntry, style LogStyle) (sum
 	} else {
 		page.Print(out, d)
 	}
-	return w.detail == detail{}, err
+	return w.summary > 0, err
 }
 
-// groupEntries returns the entries of each day and place, all oldest first.
+// groupEntries returns the entries of each day and place, all oldest first. A
+// session from before its folder had a remote goes with the later ones.
 func groupEntries(entries []report.LogEntry) (groups [][]report.LogEntry) {
-	at := map[[2]string]int{}
+	at, repoIn := map[[2]string]int{}, map[adapter.Optional]adapter.Optional{}
+	for _, e := range entries {
+		if e.Cwd != "" {
+			repoIn[e.Cwd] = cmp.Or(e.Repo, repoIn[e.Cwd])
+		}
+	}
 	for _, e := range slices.Backward(entries) {
-		key := [2]string{e.Day, strings.ToLower(place(e.Repo, e.Cwd))}
+		e.Repo = cmp.Or(e.Repo, repoIn[e.Cwd])
+		key := [2]string{e.Day, strings.ToLower(Place(e.Repo, e.Cwd))}
 		if _, known := at[key]; !known {
 			at[key], groups = len(groups), append(groups, nil)
 		}
@@ -99,8 +107,8 @@ func (w logWriter) document(groups [][]report.LogEntry) (d page.Document) {
 		if day, err := time.Parse(time.DateOnly, group[0].Day); err == nil {
 			title = day.Format("Monday 2006-01-02")
 		}
-		section := page.Section{Title: title + " · " + place(group[0].Repo, group[0].Cwd)}
-		if w.detail == (detail{}) {
+		section := page.Section{Title: title + " · " + Place(group[0].Repo, group[0].Cwd)}
+		if w.summary == 1 {
 			section.Items = w.summaries(group)
 		} else {
 			for _, e := range group {
@@ -110,129 +118,4 @@ func (w logWriter) document(groups [][]report.LogEntry) (d page.Document) {
 		d.Sections = append(d.Sections, section)
 	}
 	return d
-}
-
-// tellingAsks returns an entry's asks without repeats and small talk, or else its title.
-func tellingAsks(e report.LogEntry) (asks []string) {
-	for _, ask := range e.Asks {
-		if adapter.Telling(ask) != "" && !slices.Contains(asks, ask) {
-			asks = append(asks, ask)
-		}
-	}
-	if len(asks) == 0 {
-		return []string{cmp.Or(e.Title, "(no ask)")}
-	}
-	return asks
-}
-
-// heading returns an entry's first line: its time, a text and its session.
-func (w logWriter) heading(e report.LogEntry, text, remark string) page.Item {
-	remark = " (" + remark + adapter.ShortID(e.SessionID) + ")"
-	item := page.Item{Tag: term.Unknown, Tone: page.Accent, Headline: oneLine(text, max(20, w.width+margin/2-len(remark))) + remark}
-	if e.Time != nil {
-		item.Tag = e.Time.Local().Format("15:04")
-	}
-	return item
-}
-
-func (w logWriter) item(e report.LogEntry) page.Item {
-	asks := tellingAsks(e)
-	item := w.heading(e, asks[0], "")
-	add := func(label, text string) {
-		if text != "" {
-			item.Details = append(item.Details, page.Fact{Label: label, Value: text})
-		}
-	}
-	addSome := func(label string, texts []string, most int) {
-		for i, text := range texts[:min(len(texts), most)] {
-			rest := ""
-			if i == most-1 && len(texts) > most {
-				rest = fmt.Sprintf(" (and %d more)", len(texts)-most)
-			}
-			add(label, oneLine(text, w.width-len(rest))+rest)
-		}
-	}
-	addSome("then", asks[1:], w.asks)
-	add("files", w.files(e))
-	var commits []string
-	for _, commit := range e.Commits {
-		commits = append(commits, commitText(commit))
-	}
-	addSome("commit", commits, w.commits)
-	for _, url := range e.PullRequests {
-		add("opened", url)
-	}
-	if outcome := outcomeText(e.Outcome, e.Error); outcome != "" {
-		add("ended", oneLine(outcome, w.width))
-	} else {
-		add("ended", oneLine(withoutMarkup(string(e.LastReply)), w.width))
-	}
-	return item
-}
-
-// files lists an entry's files. To save room, one whose name is unique among
-// them goes without its folder.
-func (w logWriter) files(e report.LogEntry) string {
-	named := map[string]int{}
-	for _, file := range e.Files {
-		named[baseName(file.Path)]++
-	}
-	var texts []string
-	for _, file := range report.MostChanged(e.Files) {
-		name := RelativePath(file.Path, string(e.Cwd))
-		if !w.full && len(e.Files) > 2 && named[baseName(name)] == 1 {
-			name = baseName(name)
-		}
-		texts = append(texts, fileText(name, file))
-	}
-	if w.full {
-		return list(texts, ", ", 0)
-	}
-	return list(texts, ", ", w.width)
-}
-
-// summaries gives each entry one line. Entries with the same ask share it.
-func (w logWriter) summaries(group []report.LogEntry) (items []page.Item) {
-	var asks []string
-	alike := map[string][]report.LogEntry{}
-	for _, e := range group {
-		ask := oneLine(tellingAsks(e)[0], w.width)
-		if alike[ask] == nil {
-			asks = append(asks, ask)
-		}
-		alike[ask] = append(alike[ask], e)
-	}
-	for _, ask := range asks {
-		entries, files, commits, remark := alike[ask], map[string]bool{}, 0, ""
-		for _, e := range entries {
-			for _, file := range e.Files {
-				files[file.Path] = true
-			}
-			commits += len(e.Commits)
-		}
-		if len(entries) > 1 {
-			remark += term.Count(len(entries), "session") + ", "
-		}
-		if len(files) > 0 {
-			remark += term.Count(len(files), "file") + ", "
-		}
-		if commits > 0 {
-			remark += term.Count(commits, "commit") + ", "
-		}
-		if outcome := outcomeText(entries[len(entries)-1].Outcome, ""); outcome != "" {
-			remark += outcome + ", "
-		}
-		items = append(items, w.heading(entries[0], ask, remark))
-	}
-	return items
-}
-
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?m)\\[([^\\]\n]*)\\]\\([^)\n]*\\)|\\*\\*|^#+ |^```\\w*")
-})
-
-// withoutMarkup drops the link targets, bold marks, heading marks and fences
-// that would fill a reply's one line.
-func withoutMarkup(reply string) string {
-	return markup().ReplaceAllString(strings.ToValidUTF8(reply[:min(len(reply), 2<<10)], ""), "$1")
 }

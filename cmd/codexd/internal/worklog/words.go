@@ -4,59 +4,44 @@ package worklog
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
-	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
 )
-
-// RelativePath returns a path from a session's folder on, if it lies below that.
-func RelativePath(path, cwd string) string {
-	if cwd == "" || !index.Within(path, cwd) {
-		return path
-	}
-	// The two may be spelled differently, so the names below cwd are counted.
-	below, start := strings.Count(index.PathKey(path), "/")-strings.Count(strings.TrimSuffix(index.PathKey(cwd), "/"), "/"), len(path)
-	for range below {
-		start = max(0, strings.LastIndexAny(path[:start], `/\`))
-	}
-	return cmp.Or(strings.TrimLeft(path[start:], `/\`), path)
-}
 
 func baseName(path string) string {
 	path = strings.TrimRight(path, `/\`)
 	return path[strings.LastIndexAny(path, `/\`)+1:]
 }
 
-// Change says what happened to a file, such as "+10 -2" or "deleted". It is
-// empty for an update whose lines are unknown.
+// Change says what happened to a file, such as "+10 -2", "new, +3" or "deleted".
+// It is empty for an update whose lines are unknown.
 func Change(f report.ChangedFile) string {
-	if f.Kind == adapter.EditDelete {
-		return "deleted"
-	}
-	var words []string
-	switch f.Kind {
-	case adapter.EditAdd:
-		words = append(words, "new")
-	case adapter.EditMove:
-		words = append(words, "moved")
-	}
-	kind := len(words)
+	lines := ""
 	if f.Added != nil && *f.Added > 0 {
-		words = append(words, fmt.Sprintf("+%d", *f.Added))
+		lines += fmt.Sprintf(" +%d", *f.Added)
 	}
 	if f.Removed != nil && *f.Removed > 0 {
-		words = append(words, fmt.Sprintf("-%d", *f.Removed))
+		lines += fmt.Sprintf(" -%d", *f.Removed)
 	}
-	if f.Partial && len(words) > kind {
-		words = slices.Insert(words, kind, "at least")
+	if f.Partial && lines != "" {
+		lines = " at least" + lines
 	}
-	return strings.Join(words, " ")
+	switch f.Kind {
+	case adapter.EditDelete:
+		return "deleted"
+	case adapter.EditAdd:
+		lines = "new," + lines
+	case adapter.EditMove:
+		lines = "moved," + lines
+	}
+	return strings.Trim(lines, " ,")
 }
 
 // fileText returns a file's name, followed by what happened to it.
@@ -71,8 +56,8 @@ func commitText(c report.Commit) string { return strings.TrimSpace(c.Hash + " " 
 
 // list joins as many items as fit in width columns, at least one, and counts the
 // rest. A width of 0 has room for all.
-func list(items []string, separator string, width int) string {
-	const roomForCount = len(", and 10 more")
+func list(items []string, width int) string {
+	const separator, roomForCount = ", ", len(", and 10 more")
 	text := ""
 	for i, item := range items {
 		longer := strings.TrimPrefix(text+separator+term.Line(item), separator)
@@ -87,17 +72,17 @@ func list(items []string, separator string, width int) string {
 	return text
 }
 
-// oneLine returns the start of a text on one line of at most width columns. A
+// OneLine returns the start of a text on one line of at most width columns. A
 // width of 0 has room for all.
-func oneLine(text string, width int) string {
+func OneLine(text string, width int) string {
 	if most := 16 * width; width > 0 && len(text) > most { // a paste can be a megabyte
 		text = strings.ToValidUTF8(text[:most], "") + "…"
 	}
 	return term.Fit(term.Line(text), width)
 }
 
-// outcomeText says how a last turn ended, unless it ended well or that is unknown.
-func outcomeText(outcome adapter.Optional, failure string) string {
+// OutcomeText says how a last turn ended, unless it ended well or that is unknown.
+func OutcomeText(outcome adapter.Optional, failure string) string {
 	switch adapter.Outcome(outcome) {
 	case adapter.OutcomeFailed:
 		return strings.TrimSuffix("failed: "+failure, ": ")
@@ -109,7 +94,17 @@ func outcomeText(outcome adapter.Optional, failure string) string {
 	return ""
 }
 
-// place names a session's repository or, if it has none, its folder.
-func place(repo, cwd adapter.Optional) string {
+// Place names a session's repository or, if it has none, its folder.
+func Place(repo, cwd adapter.Optional) string {
 	return cmp.Or(adapter.RepoName(string(repo)), term.Path(string(cwd)), "unknown folder")
+}
+
+var markup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)\\[([^\\]\n]*)\\]\\([^)\n]*\\)|\\*\\*|^#+ |^```\\w*")
+})
+
+// WithoutMarkup returns the start of a reply without the link targets, bold marks,
+// heading marks and fences that would fill its one line.
+func WithoutMarkup(reply string) string {
+	return markup().ReplaceAllString(strings.ToValidUTF8(reply[:min(len(reply), 2<<10)], ""), "$1")
 }
