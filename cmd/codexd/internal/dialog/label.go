@@ -1,13 +1,13 @@
 package dialog
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
-	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
 	"github.com/codexd/codexd/index"
 )
 
@@ -25,7 +25,7 @@ func Label(c *adapter.Call, cwd string) string {
 		short.Commands = append(short.Commands, withoutCd(command, cwd))
 	}
 	for _, file := range c.Files {
-		short.Files = append(short.Files, worklog.RelativePath(file, cwd))
+		short.Files = append(short.Files, Relative(file, cwd))
 	}
 	return action.Label(&short)
 }
@@ -40,4 +40,17 @@ func withoutCd(command, cwd string) string {
 		return command
 	}
 	return command[len(match[0]):]
+}
+
+// Relative returns a path from a session's folder on, if it lies below that.
+func Relative(path, cwd string) string {
+	if cwd == "" || !index.Within(path, cwd) {
+		return path
+	}
+	// The two may be spelled differently, so the names below cwd are counted.
+	below, start := strings.Count(index.PathKey(path), "/")-strings.Count(strings.TrimSuffix(index.PathKey(cwd), "/"), "/"), len(path)
+	for range below {
+		start = max(0, strings.LastIndexAny(path[:start], `/\`))
+	}
+	return cmp.Or(strings.TrimLeft(path[start:], `/\`), path)
 }
