@@ -60,6 +60,7 @@ func commands(a *app) []*cobra.Command {
 		doctorCommand(a),
 		rebuildCommand(a),
 		forgetCommand(a),
+		adoptCommand(a),
 		configCommand(a),
 	})
 }
