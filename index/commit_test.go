@@ -119,3 +119,22 @@ func TestUnfinishedRereadingLeavesTheOldOne(t *testing.T) {
 		return nil
 	}))
 }
+
+func TestBrokenCopyNeverReplacesAnIntactOne(t *testing.T) {
+	for problem, replaces := range map[string]bool{"": true, "cannot be read: unexpected EOF": false} {
+		f := newFixture(t)
+		s := newScript(0, nil, false).turn("first", 0)
+		short := len(s.data)
+		f.add(s.turn("second", 1))
+		check(t, f.Invalidate())
+		check(t, f.Commit(f.updates(s, short)[0].Finish(1, int64(short), problem))[0])
+		f.read(func(v *View) {
+			if turns := v.Session(s.id).HumanTurns; turns == 1 != replaces || len(v.Outline(v.Session(s.id))) != turns {
+				t.Errorf("a shorter copy with the problem %q leaves %d turns", problem, turns)
+			}
+			if reported := len(v.Health().Problems) > 0; reported == replaces {
+				t.Errorf("the problem %q is reported: %t", problem, reported)
+			}
+		})
+	}
+}

@@ -26,9 +26,15 @@ type View struct {
 
 	// What has been read already, each within a bound:
 	sessions      map[string]*Session
+	rollouts      map[string]sessionFile
 	readers       []*fileReader
 	outlines      map[uint64][]storedFact[landmark]
 	ancestorSpans map[Position]adapter.Span
+}
+
+type sessionFile struct {
+	session *Session
+	file    *File
 }
 
 // Read calls fn with a view. Writers carry on meanwhile, but fn must not wait
@@ -82,6 +88,7 @@ func (v *View) Session(id string) *Session {
 	}
 	if len(v.sessions) >= maxCached {
 		clear(v.sessions)
+		clear(v.rollouts)
 	}
 	v.sessions[id] = session
 	return session
@@ -153,8 +160,15 @@ func (v *View) File(number uint64) (*Session, *File) {
 
 // Rollout returns the file with a rollout id, and its session, or nils.
 func (v *View) Rollout(id string) (*Session, *File) {
+	if known, ok := v.rollouts[id]; ok {
+		return known.session, known.file
+	}
 	for _, home := range v.homes {
 		if session, file := v.File(v.tx.seen(home, id).file); file != nil {
+			if v.rollouts == nil {
+				v.rollouts = map[string]sessionFile{}
+			}
+			v.rollouts[id] = sessionFile{session, file}
 			return session, file
 		}
 	}

@@ -2,6 +2,7 @@ package otlp
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -153,4 +154,32 @@ func TestForeignOrDamagedCursorStartsAgain(t *testing.T) {
 		s.export(r, "1h", accepted(1))
 		same(t, saved, r.names(), []string{"tool.only"})
 	}
+}
+
+func TestOlderStoreIsFollowedFromWhereItEnded(t *testing.T) {
+	s, r := newSource(t), newReceiver(t)
+	path := filepath.Join(s.dir, "store.db")
+	s.call(1, "early", adapter.OutcomeOK)
+	backup, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.call(2, "undone", adapter.OutcomeOK)
+	s.export(r, "1h", accepted(2))
+
+	if err := errors.Join(s.store.Close(), os.WriteFile(path, backup, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if s.store, err = index.Open(path); err != nil {
+		t.Fatal(err)
+	}
+	cursor, err := s.store.Cursor("home", "s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.reading, s.summary = s.store.Continue(index.Source{Home: "home", Rollout: "s", Path: cursor.Path}, cursor), cursor.Summary
+	s.call(2, "same-stamp", adapter.OutcomeOK)
+	s.call(3, "later", adapter.OutcomeOK)
+	s.export(r, "1h", accepted(4))
+	same(t, "spans", r.names(), []string{"tool.early", "tool.undone", "tool.same-stamp", "tool.later"})
 }

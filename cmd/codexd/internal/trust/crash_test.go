@@ -154,7 +154,7 @@ func killMigration(k *killer) {
 	k.answers()
 	k.must(os.Remove(gone))
 	k.upgrade()
-	k.trials(func(w *world) { w.hit("walrus") }, []string{"status"}, []string{"status"}, []string{"daemon"})
+	k.trials(func(w *world) { w.hit("walrus") }, []string{"sync"}, []string{"status"}, []string{"daemon"})
 }
 
 // killAppends kills a daemon while sessions go wrong and recover, beside one that

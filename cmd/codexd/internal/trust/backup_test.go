@@ -1,0 +1,83 @@
+//go:build unix
+
+package trust
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/codexd/codexd/cmd/internal/rollout"
+)
+
+func TestOlderStoreDoesNotUndoForgetting(t *testing.T) {
+	for name, deleted := range map[string]bool{"file kept": false, "file deleted": true} {
+		t.Run(name, func(t *testing.T) {
+			bothWays(t, func(w *world, start func()) {
+				secret, other := w.legacy("zqxsecret"), w.thread("zqxother")
+				w.fork(secret, "walrus")
+				w.answers()
+				if deleted {
+					w.must(os.Remove(secret.Path(w.home)))
+				}
+				backup := w.read(w.store())
+				w.run("forget", secret.ID)
+
+				w.write(w.store(), backup)
+				start()
+				w.says(w.run("sessions").stderr, "an older store was put back")
+				w.wiped("zqxsecret")
+				w.hit("walrus")
+
+				w.run("forget", other.ID)
+				w.wiped("zqxsecret")
+				w.healthy()
+			})
+		})
+	}
+}
+
+func TestForgettingOutlastsTwoOlderStores(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	first, second := w.thread("zqxfirst"), w.thread("zqxsecond")
+	w.sync()
+	backup := w.read(w.store())
+	for _, id := range []string{first.ID, second.ID} {
+		w.run("forget", id)
+		w.write(w.store(), backup)
+	}
+	w.wiped("zqxfirst")
+	w.wiped("zqxsecond")
+}
+
+func TestOlderStoreDoesNotMuteAlerts(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	thread := w.thread("walrus")
+	w.sync()
+	backup := w.read(w.store())
+	d := w.daemon()
+	busy := w.thread()
+	for range 30 { // The analysts' mark moves far past the backup's journal.
+		w.ask(busy, "heron")
+		w.sync()
+	}
+	w.stop(d)
+	w.write(w.store(), backup)
+	w.daemon()
+	w.sync()
+	w.failOnce(thread)
+	w.equalsFresh()
+}
+
+// failOnce appends one turn in which a command keeps failing, and waits for the alert.
+func (w *world) failOnce(t *rollout.Thread) {
+	t.Follow(time.Now)
+	t.Ask("deploy it")
+	for range 8 {
+		t.Run(rollout.Command{Line: "deploy", Output: "refused", Exit: 2})
+	}
+	w.must(t.Flush(w.home))
+	w.eventually("an alert", func() bool { return len(w.alerts()) > 0 })
+}
