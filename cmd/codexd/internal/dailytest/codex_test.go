@@ -12,19 +12,23 @@ import (
 )
 
 // The recorder fails unless each output that Codex sends the model is as the scenario expects.
-func TestTheRealCodexSearchesOverMCP(t *testing.T) {
+func TestTheRealCodexUsesCodexd(t *testing.T) {
 	shared, codex := os.Getenv("CODEXD_SHARED"), os.Getenv("CODEXD_CODEX")
 	if shared == "" || codex == "" {
 		t.Fatal("set CODEXD_SHARED to the folder that holds the recorder, and CODEXD_CODEX to Codex's npm prefix")
 	}
 	u := newUser(t)
-	text, err := os.ReadFile("testdata/scenarios.py")
-	u.check(err)
-	scenarios := filepath.Join(filepath.Dir(binary), "scenarios.py")
-	u.check(os.WriteFile(scenarios, text, 0o600))
+	// The recorder hides /home, where the repository may be.
+	dir := u.folder("scenarios")
+	u.check(os.CopyFS(dir, os.DirFS("testdata")))
+	u.check(os.Symlink(binary, filepath.Join(dir, "codexd")))
+	for _, folder := range []string{".agents", "plugins"} {
+		u.check(os.CopyFS(filepath.Join(dir, "marketplace", folder), os.DirFS(filepath.Join("../../../..", folder))))
+	}
+	scenarios := filepath.Join(dir, "scenarios.py")
 	out, _ := u.finish(0, exec.CommandContext(t.Context(), "python3", "-B", filepath.Join(shared, "recorder", "record.py"),
-		"live", codex, u.home, "--scenarios", scenarios, "--only", "recall,unarchive", "--pace", "0"))
-	u.holds(out, "ok   recall", "ok   unarchive")
+		"live", codex, u.home, "--scenarios", scenarios, "--only", "recall,unarchive,plugin,delete", "--pace", "0"))
+	u.holds(out, "ok   recall", "ok   unarchive", "ok   plugin", "ok   delete")
 }
 
 func TestThePickerInATerminal(t *testing.T) {

@@ -1,14 +1,16 @@
-"""A recorder scenario in which the real Codex uses codexd. The binary is beside this file."""
+"""Recorder scenarios in which the real Codex uses codexd. The binary and the plugin are beside this file."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
 from sandbox import ENV, HOME
-from script import do, function, say, tool_search
+from script import Step, add_file, do, function, program, say, shell, spawn, tool_search, wait_agent
 from stage import Stage, scenario
 
 CODEXD = str(Path(__file__).with_name("codexd"))
+MARKETPLACE = Path(__file__).with_name("marketplace")
 
 
 def codexd(*args: str) -> str:
@@ -46,3 +48,65 @@ def unarchive(stage: Stage) -> None:
     for command in before:
         stage.run(*command[1:])
     stage.exec("Count the quolls again.", say("Eight."), resume=thread.session)
+
+
+@scenario()
+def plugin(stage: Stage) -> None:
+    """Codex installs the plugin, offers its skill, and traces a patch and a commit that it made."""
+    ENV["PATH"] += f":{Path(CODEXD).parent}"
+    ENV["CODEXD_HOME"] = str(HOME / "plugin data")
+    stage.configure({"features.plugins": True})
+    stage.run("plugin", "marketplace", "add", str(MARKETPLACE))
+    stage.run("plugin", "add", "codexd@codexd")
+    # The recorder writes config.toml anew, so it must repeat what those two commands added.
+    installed = {
+        "features.plugins": True,
+        "marketplaces.codexd.source_type": "local",
+        "marketplaces.codexd.source": str(MARKETPLACE),
+        'plugins."codexd@codexd".enabled': True,
+    }
+    stage.configure(installed, code_mode=True)
+    commit = "git add -A && git -c user.name=Dev -c user.email=dev@example.com commit -m 'Round the numbat totals'"
+    earlier = stage.exec(
+        "Round the numbat totals.",
+        do(add_file("totals.py", "total = round(numbat_sum)")),
+        do(shell(commit, expect="numbat")),
+        say("They are rounded now."),
+    )
+
+    def use(tool: str, expect: str, **args: str | bool) -> Step:
+        source = f"text((await tools.mcp__codexd__{tool}({json.dumps(args)})).structuredContent);"
+        return do(program(source=source, expect=expect), delay=2)
+
+    stage.exec(
+        "Why are the totals rounded?",
+        use("blame", r'"evidence":"patch".*"prompt":"Round the numbat totals', target="totals.py:1"),
+        use("blame", r'"evidence":"commit".*"prompt":"Round the numbat totals', target="HEAD"),
+        use("log", r'"path":"totals.py".*They are rounded now', file="totals.py"),
+        use("brief", r"Reply: They are rounded now.*totals.py \(new, \+1\)", session=str(earlier.id)),
+        use("show", "They are rounded now", session=str(earlier.id), from_end=True),
+        do(program(source="text(ALL_TOOLS.find(t => t.name.endsWith('codexd__log')));", expect="print only result.structuredContent")),
+        say("You asked for it."),
+    )
+    if not stage.model.last_request.mentions("codexd:look-back"):
+        raise RuntimeError("Codex did not offer the skill")
+    if not Path(ENV["CODEXD_HOME"], "store.db").exists():
+        raise RuntimeError("Codex did not pass CODEXD_HOME on to the server")
+
+
+@scenario()
+def delete(stage: Stage) -> None:
+    """The command that du prints works, and takes a session's subagents with it."""
+    stage.configure(code_mode=True)
+    parent = stage.thread("storefront")
+    parent.turn("Scan the bilbies.", do(spawn("scan", "Scan them.", say("Scanned."))), do(wait_agent("scan")), say("Done."))
+    fork = parent.fork()
+    fork.turn("Scan them again.", say("Done again."))
+    stage.stop()
+    for session in fork.session, parent.session:
+        printed = re.findall(r"codex (delete \S+)", codexd("du", "--repo", "storefront"))
+        if printed != [f"delete {session.id}"]:
+            raise RuntimeError(f"du offers {printed}")
+        stage.run(*printed[0].split(), "--force")
+    if left := codexd("du", "--repo", "storefront", "--json"):
+        raise RuntimeError(f"these are left: {left}")
