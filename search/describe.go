@@ -1,10 +1,6 @@
 package search
 
-import (
-	"strings"
-
-	"github.com/codexd/codexd/search/internal/query"
-)
+import "github.com/codexd/codexd/search/internal/query"
 
 // describe fills in what is worked out only for the hits that are shown.
 func (s *searcher) describe(hit *Hit, topic query.Query) {
@@ -21,16 +17,6 @@ func (s *searcher) describe(hit *Hit, topic query.Query) {
 	if hit.via != nil {
 		hit.Via = hit.via()
 	}
-}
-
-// newVia returns the line of a text that has the most of what marks wants.
-func (s *searcher) newVia(role Role, text string, marks query.Query) *Via {
-	via, loaded := &Via{Role: role, Text: text}, s.matcher.Load(text)
-	line, ranges := query.BestLine(loaded, s.matcher.Ranges(marks))
-	if via.Snippet, via.Highlights = snippet(line, ranges); strings.TrimSpace(via.Snippet) == "" {
-		return nil
-	}
-	return via
 }
 
 func snippet(text string, ranges []query.Range) (string, [][2]int) {

@@ -1,10 +1,8 @@
 package search
 
 import (
-	"fmt"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
@@ -72,45 +70,6 @@ type Hit struct {
 	near  bool        // it is no full match, so Missing is to be worked out
 	marks query.Query // what to highlight
 	via   func() *Via // nil if nothing but Text counted
-}
-
-// Via is the line that brought a near match up, where that is not in its own text.
-type Via struct {
-	// Role is reply or command for one of the turn's, or name for the session's name.
-	Role Role `json:"role"`
-	// Text is whole. Snippet and Highlights are as in a [Hit].
-	Text       string   `json:"text"`
-	Snippet    string   `json:"snippet"`
-	Highlights [][2]int `json:"highlights"`
-}
-
-// IsNear reports whether the hit lacks some of the query's words.
-func (h Hit) IsNear() bool { return len(h.Missing) > 0 }
-
-// Lacks words what a near match lacks, as "lacks: jinja, page". It is short however
-// long the query, and "" for a full match.
-func (h Hit) Lacks() string {
-	const most = 8
-	switch n := len(h.Missing); {
-	case n == 0:
-		return ""
-	case n > most:
-		return fmt.Sprintf("lacks %d words: %s, …", n, strings.Join(h.Missing[:most], ", "))
-	}
-	return "lacks: " + strings.Join(h.Missing, ", ")
-}
-
-// Folded words what was folded into the hit, as "and 4 more in this session", or
-// returns "".
-func (h Hit) Folded() string {
-	var parts []string
-	if h.Repeats > 0 {
-		parts = append(parts, fmt.Sprintf("and %d more with the same text", h.Repeats))
-	}
-	if h.MoreInSession > 0 {
-		parts = append(parts, fmt.Sprintf("and %d more in this session", h.MoreInSession))
-	}
-	return strings.Join(parts, ", ")
 }
 
 // Result is the answer to a query.

@@ -8,12 +8,15 @@ import (
 	"github.com/codexd/codexd/search/internal/query"
 )
 
-var (
-	// What a word counts for in a turn's replies, against the same word in its prompt.
+const (
+	// replyWeight is what a word counts for in a turn's replies, against the same
+	// word in its prompt. echoWeight is what the lesser adds where both have it.
 	replyWeight = 0.6
-	// What the lesser of the two adds where both have the word.
-	echoWeight = 0.25
-	// A clue is highlighted if it is at least this rare, against the query's rarest.
+	echoWeight  = 0.25
+	// completeBonus multiplies the score of a turn whose prompt and one reply have
+	// every word between them.
+	completeBonus = 1.5
+	// A clue is highlighted if it scores at least this share of the best one.
 	worthMarking = 0.2
 )
 
@@ -72,6 +75,16 @@ func (l *likeness) marks(scores []float64) (q query.Query) {
 	return q
 }
 
+// isComplete reports whether each clue that was ranked by scores in one of some texts.
+func (l *likeness) isComplete(texts ...[]float64) bool {
+	for i, clue := range l.clues {
+		if !clue.IsMinor() && l.Rarity(i) > 0 && !slices.ContainsFunc(texts, func(scores []float64) bool { return scores[i] > 0 }) {
+			return false
+		}
+	}
+	return true
+}
+
 // combine returns a turn's score from each clue's in its prompt and its replies.
 func combine(prompt, replies []float64) (score float64) {
 	for i, p := range prompt {
@@ -81,5 +94,5 @@ func combine(prompt, replies []float64) (score float64) {
 	return score
 }
 
-// rounded returns a score without the digits that the order of a sum decides.
+// rounded returns a score without the digits that mean nothing.
 func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }

@@ -4,15 +4,14 @@ import (
 	"slices"
 
 	"github.com/codexd/codexd/index"
-	"github.com/codexd/codexd/search/internal/query"
 )
 
-var (
+const (
 	// maxSupport is how many of the best replies and commands count for their turns.
 	maxSupport = 300
-	// The line that supports a turn is shown if it gives this share of the score.
-	worthShowing = 0.15
-	nameWeight   = 1.0
+	// nameShare is how much of a query a session's name must have to count, by the
+	// rarity of its words.
+	nameShare = 0.3
 )
 
 // A support is what counts for a turn besides its prompt: its replies, its commands
@@ -58,19 +57,27 @@ func (n *nearPass) supportedTurns() (turns []nearTurn) {
 	for _, support := range all {
 		turn := nearTurn{Turn: support.turn, support: support}
 		turn.document, turn.indexed = documents[string(textID(turn.Text))]
-		best := make([]float64, len(n.ofPrompts.clues))
-		for _, from := range support.sources {
-			for i, score := range from.scores {
-				best[i] = max(best[i], score)
-			}
-		}
-		if turn.score = combine(n.promptScores(turn), best); support.named {
+		if turn.score = n.score(n.promptScores(turn), support.sources); support.named {
 			turn.rank = 1
 		}
 		turns = append(turns, turn)
 	}
 	slices.SortFunc(turns, compareNearTurns)
 	return turns
+}
+
+// score returns a turn's score from what each clue scores in its prompt and its sources.
+func (n *nearPass) score(prompt []float64, sources []source) float64 {
+	best, bonus := make([]float64, len(prompt)), 1.0
+	for _, from := range sources {
+		for i, score := range from.scores {
+			best[i] = max(best[i], score)
+		}
+		if n.ofPrompts.isComplete(prompt, from.scores) {
+			bonus = completeBonus
+		}
+	}
+	return bonus * combine(prompt, best)
 }
 
 // addSpans books the best replies and commands on the turns that they follow.
@@ -84,7 +91,7 @@ func (n *nearPass) addSpans(all supports) {
 		}
 		for _, c := range found {
 			scores := n.ofSecondary.Scores(c.Match)
-			if c.role == roleCommand && slices.Contains(scores, 0) {
+			if c.role == roleCommand && !n.ofSecondary.isComplete(scores) {
 				continue
 			}
 			if bySession {
@@ -124,8 +131,8 @@ func (n *nearPass) addNames(all supports) {
 		scores, sum := make([]float64, len(clues)), 0.0
 		for i, clue := range clues {
 			if n.matcher.Has(clue.Term) {
-				scores[i] = nameWeight * n.ofPrompts.Rarity(i)
-				sum += n.ofPrompts.Rarity(i)
+				scores[i] = n.ofPrompts.Rarity(i)
+				sum += scores[i]
 			}
 		}
 		if sum == 0 || sum < total*nameShare {
@@ -139,8 +146,6 @@ func (n *nearPass) addNames(all supports) {
 	}
 }
 
-var nameShare = 0.3
-
 func (n *nearPass) firstTurn(session *index.Session) (first index.Turn, typed bool) {
 	if !n.admits(n.filter, session) {
 		return first, false
@@ -153,42 +158,4 @@ func (n *nearPass) firstTurn(session *index.Session) (first index.Turn, typed bo
 		}
 	}
 	return first, typed
-}
-
-// via returns the line that gives a turn the most of what its prompt lacks, or nil
-// if none gives much.
-func (n *nearPass) via(turn nearTurn, own []float64) *Via {
-	var best source
-	most := 0.0
-	for _, from := range turn.support.sources {
-		adds := 0.0
-		for i, score := range from.scores {
-			if own[i] == 0 {
-				adds += replyWeight * score
-			}
-		}
-		if turn.support.named && from.name != "" {
-			return n.newVia(roleName, from.name, n.Query)
-		}
-		if adds > most {
-			best, most = from, adds
-		}
-	}
-	if most == 0 || most < worthShowing*turn.score {
-		return nil
-	}
-	if best.name != "" {
-		return n.newVia(roleName, best.name, n.ofPrompts.marks(best.scores))
-	}
-	_, file := n.view.File(best.span.file)
-	span, _ := n.view.Span(file, best.span.step)
-	text, role := secondaryText(span)
-	lacked := slices.Clone(best.scores)
-	for i := range lacked {
-		if own[i] > 0 {
-			lacked[i] = 0
-		}
-	}
-	var marks query.Query = n.ofSecondary.marks(lacked)
-	return n.newVia(role, text, marks)
 }

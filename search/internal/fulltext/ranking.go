@@ -8,9 +8,11 @@ import (
 	"slices"
 )
 
-var (
-	K1 float32 = 1.2
-	B  float32 = 0.75
+// The parameters of BM25: how soon a repeated word stops adding to a score, and
+// how much a document's length takes from it.
+const (
+	k1           = 1.0
+	lengthWeight = 0.75
 )
 
 // maxRead bounds the postings that one ranking reads. The words that it leaves out
@@ -102,7 +104,7 @@ func (r *Reader) members(tag string) (members []bool, size int, err error) {
 func saturations(lists postingLists, typicalLength float32, several bool) []scored {
 	all := make([]scored, 0, lists.total)
 	lists.each(true, func(p posting) {
-		all = append(all, scored{p.number, p.count * (K1 + 1) / (p.count + K1*(1-B+B*p.length/typicalLength))})
+		all = append(all, scored{p.number, p.count * (k1 + 1) / (p.count + k1*(1-lengthWeight+lengthWeight*p.length/typicalLength))})
 	})
 	if several {
 		slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(b.score, a.score)) })

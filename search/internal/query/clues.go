@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/codexd/codexd/search/internal/words"
 )
@@ -10,10 +11,13 @@ import (
 // maxClues bounds the work for a pasted page, whose start is enough to find it by.
 const maxClues = 96
 
-var (
-	PartWeight = 0.5
-	CharWeight = 0.3
-	PairWeight = 1.0
+// What a clue counts for, where a word counts 1.
+const (
+	partWeight      = 0.5 // of an identifier
+	characterWeight = 0.2 // beside the pairs that it is in
+	// Kana spell Japanese grammar and long borrowed words, so two of them say less
+	// than two ideographs.
+	kanaPairWeight = 0.5
 )
 
 // A Clue is one of the things that a query's likeness to a text is summed from: a
@@ -22,6 +26,9 @@ type Clue struct {
 	Term
 	Weight float64
 }
+
+// IsMinor reports whether the clue is a single character of a longer word.
+func (c Clue) IsMinor() bool { return c.Weight <= characterWeight }
 
 // Pair returns the index's term for a clue of two characters, and otherwise "".
 func (c Clue) Pair() string {
@@ -36,10 +43,10 @@ func (q Query) Clues() (clues []Clue) {
 	places := map[string]int{}
 	add := func(weight float64, tokens ...Token) {
 		clue := Clue{Term{Tokens: tokens}, weight}
-		key := clue.Pair() + strings.Join(tokens[0].Stems, " ")
+		key := clue.Pair() + tokens[0].Stems[0]
 		if at, known := places[key]; known {
 			clues[at].Weight = max(clues[at].Weight, weight)
-		} else if len(clues) < maxClues && weight > 0 {
+		} else if len(clues) < maxClues {
 			places[key], clues = len(clues), append(clues, clue)
 		}
 	}
@@ -49,20 +56,27 @@ func (q Query) Clues() (clues []Clue) {
 				break
 			}
 			if token.touches {
-				add(PairWeight, term.Tokens[i-1], token)
+				add(pairWeight(term.Tokens[i-1].Folded+token.Folded), term.Tokens[i-1], token)
 			}
 			if token.touches || i+1 < len(term.Tokens) && term.Tokens[i+1].touches {
 				token.Prefix = false
-				add(CharWeight, token)
+				add(characterWeight, token)
 				continue
 			}
 			add(1, token)
 			for _, part := range token.Parts {
-				add(PartWeight, part)
+				add(partWeight, part)
 			}
 		}
 	}
 	return clues
+}
+
+func pairWeight(pair string) float64 {
+	if strings.ContainsFunc(pair, func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana) }) {
+		return kanaPairWeight
+	}
+	return 1
 }
 
 // Binding returns the terms of q that a near match must obey too: its phrases and

@@ -30,9 +30,10 @@ func (a *app) printResult(result search.Result, q search.Query) error {
 			a.out.Printf("\n")
 		}
 		if hit.IsNear() && i == 0 {
-			a.out.Paragraph("", a.out.Styled(term.Bold, withPeriod("No full match", q.Filter)+". Near matches:")+"\n")
+			a.out.Paragraph("", a.out.Styled(term.Bold, withPeriod("No full match", q.Filter)+". Near matches:"))
+			a.out.Printf("\n")
 		} else if hit.IsNear() && !result.Hits[i-1].IsNear() {
-			a.out.Paragraph("", a.out.Styled(term.Bold, "Near matches:")+"\n")
+			a.out.Printf("%s\n\n", a.out.Styled(term.Bold, "Near matches:"))
 		}
 		printHit(a.out, hit, now)
 		folded = folded || hit.Folded() != ""
@@ -68,7 +69,7 @@ func printHit(out *term.Printer, hit search.Hit, now time.Time) {
 	if hit.SessionName != "" {
 		head = append(head, out.Styled(term.Bold, term.Line(string(hit.SessionName))))
 	}
-	for _, mark := range hitMarks(hit) {
+	for _, mark := range hit.Marks() {
 		head = append(head, out.Styled(term.Yellow, "["+mark+"]"))
 	}
 	out.Paragraph("", strings.Join(head, "  "))
@@ -100,25 +101,6 @@ func highlighted(out *term.Printer, snippet string, highlights [][2]int) string 
 		at = r[1]
 	}
 	return line.String() + term.Text(snippet[at:])
-}
-
-func hitMarks(hit search.Hit) (marks []string) {
-	for _, mark := range []struct {
-		holds bool
-		text  string
-	}{
-		{hit.Role != search.RolePrompt, string(hit.Role)},
-		{hit.Inherited, "inherited"},
-		{hit.RolledBack, "rolled back"},
-		{hit.Archived, "archived"},
-		{hit.SourceMissing, "source missing"},
-		{!hit.Inherited && len(hit.InheritedBy) > 0, "in " + term.Count(len(hit.InheritedBy), "other session")},
-	} {
-		if mark.holds {
-			marks = append(marks, mark.text)
-		}
-	}
-	return marks
 }
 
 // waysBack returns the commands that show a hit in its session and, where Codex can,

@@ -1,0 +1,67 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/codexd/codexd/search/internal/query"
+)
+
+// worthShowing is the share of a turn's score that a source must give for its line
+// to be shown.
+const worthShowing = 0.1
+
+// Via is the line that brought a near match up, where that is not in its own text.
+type Via struct {
+	// Role is reply or command for one of the turn's, or name for the session's name.
+	Role Role `json:"role"`
+	// Text is whole. Snippet and Highlights are as in a [Hit].
+	Text       string   `json:"text"`
+	Snippet    string   `json:"snippet"`
+	Highlights [][2]int `json:"highlights"`
+}
+
+// via returns the line that gives a turn the most of what its prompt lacks, or nil
+// if none gives much. prompt is what each clue scores in that.
+func (n *nearPass) via(turn nearTurn, prompt []float64) *Via {
+	var best source
+	most := worthShowing * turn.score
+	for _, from := range turn.support.sources {
+		if from.name != "" && turn.support.named {
+			return n.newVia(roleName, from.name, n.Query)
+		}
+		from.scores = slices.Clone(from.scores)
+		adds := 0.0
+		for i := range from.scores {
+			if prompt[i] > 0 {
+				from.scores[i] = 0
+			}
+			adds += replyWeight * from.scores[i]
+		}
+		if adds > most {
+			best, most = from, adds
+		}
+	}
+	if best.name != "" {
+		return n.newVia(roleName, best.name, n.ofPrompts.marks(best.scores))
+	}
+	_, file := n.view.File(best.span.file)
+	if file == nil {
+		return nil
+	}
+	span, _ := n.view.Span(file, best.span.step)
+	text, role := secondaryText(span)
+	return n.newVia(role, text, n.ofSecondary.marks(best.scores))
+}
+
+// newVia returns the line of a text that has the most of what marks wants, or nil if
+// it has none.
+func (s *searcher) newVia(role Role, text string, marks query.Query) *Via {
+	loaded := s.matcher.Load(text)
+	line, ranges := query.BestLine(loaded, s.matcher.Ranges(marks))
+	if len(ranges) == 0 {
+		return nil
+	}
+	via := &Via{Role: role, Text: text}
+	via.Snippet, via.Highlights = snippet(line, ranges)
+	return via
+}
