@@ -10,6 +10,7 @@ import (
 	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
 	"github.com/codexd/codexd/cmd/codexd/internal/resume"
 	"github.com/codexd/codexd/daemon"
+	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search"
 )
 
@@ -41,10 +42,12 @@ func (m *model) next() tea.Cmd {
 	}
 	m.action = "" // there is nothing to act on
 	switch {
-	case hit != nil && (m.preview.session != hit.SessionID || m.preview.stale):
-		return m.load(hit.SessionID)
+	case hit != nil && (m.preview.of != placeOf(*hit) || m.preview.stale):
+		return m.load(placeOf(*hit))
 	case !m.synced:
 		return m.catchUp()
+	case !m.statesKnown:
+		return m.loadStates()
 	case len(m.notices) > 0:
 		return m.wait()
 	}
@@ -82,12 +85,17 @@ func (m *model) search(q search.Query) tea.Cmd {
 	})
 }
 
-func (m *model) load(session string) tea.Cmd {
+// load reads the conversation around a hit. If its session no longer holds that
+// place, the hit is shown alone.
+func (m *model) load(at hitPlace) tea.Cmd {
 	return m.start(func(ctx context.Context, client *daemon.Client) (outcome, error) {
-		transcript, err := client.Transcript(ctx, session)
-		entries := dialog.Of(transcript)
-		return func([]string) { m.preview = preview{session: session, entries: entries, scroll: m.preview.scroll} }, err
-	}, func(err error) { m.preview, m.problem = preview{session: session}, err })
+		page, err := client.Page(ctx, at.session, index.Range{Around: &at.Position, Limit: previewSpans})
+		if daemon.KindOf(err) == daemon.KindBadRequest {
+			err = nil
+		}
+		entries := dialog.Of(page.Transcript)
+		return func([]string) { m.preview = preview{of: at, entries: entries, scroll: m.preview.scroll} }, err
+	}, func(err error) { m.preview, m.problem = preview{of: at}, err })
 }
 
 func (m *model) plan(session string, verb resume.Verb) tea.Cmd {

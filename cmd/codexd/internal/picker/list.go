@@ -66,7 +66,7 @@ func (m *model) list(l layout) (lines []string) {
 		if l.listWidth >= roomy {
 			line += pad(m.out.Styled(term.Dim, term.Age(hit.Time, now)), ageWidth) + "  " + pad(m.out.Styled(term.Green, folder(hit)), min(folderWidth, maxFolder)) + "  "
 		}
-		line += m.out.Styled(term.Yellow, marks(hit)+mark(kinds[m.kind] == search.InAll && hit.Role != search.RolePrompt, string(hit.Role)))
+		line += m.stateMark(hit) + m.out.Styled(term.Yellow, marks(hit)+mark(kinds[m.kind] == search.InAll && hit.Role != search.RolePrompt, string(hit.Role)))
 		lines = append(lines, line+m.summary(hit, style, l.listWidth-ansi.StringWidth(line)))
 	}
 	return lines

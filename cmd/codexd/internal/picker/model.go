@@ -50,6 +50,9 @@ type model struct {
 	top      int // the first line of the list that is on the screen
 	preview  preview
 
+	states      map[string]string // what each root session with an open turn is doing
+	statesKnown bool
+
 	synced   bool
 	slice    time.Duration       // how long catching up may run before the hits are refreshed
 	progress map[string]progress // of the steps under way
@@ -93,6 +96,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.press(msg)
 	case tea.PasteMsg:
 		m.input.insert(msg.Content)
+	case tick:
+		m.statesKnown = m.statesKnown && len(m.states) == 0
 	case progress:
 		m.advance(msg)
 	case finished:

@@ -9,21 +9,33 @@ import (
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search"
 )
 
 const (
-	scrollStep = 3
-	reach      = 40      // entries on either side of the hit
-	hitBytes   = 8 << 10 // of its own text
-	entryBytes = 2 << 10 // of the others'
-	entryLines = 6
-	labelWidth = 8
+	scrollStep   = 3
+	previewSpans = 240     // around the hit
+	reach        = 40      // entries on either side of the hit
+	hitBytes     = 8 << 10 // of its own text
+	entryBytes   = 2 << 10 // of the others'
+	entryLines   = 6
+	labelWidth   = 8
 )
 
-// A preview is the conversation of one session.
-type preview struct {
+// A hitPlace says where a hit stands.
+type hitPlace struct {
 	session string
+	index.Position
+}
+
+func placeOf(hit search.Hit) hitPlace {
+	return hitPlace{hit.SessionID, index.Position{File: hit.File, Line: hit.Line}}
+}
+
+// A preview is the conversation around one hit.
+type preview struct {
+	of      hitPlace
 	entries []dialog.Entry
 	stale   bool // the store has changed since
 	scroll  int  // lines from the hit
@@ -46,6 +58,7 @@ func (m *model) previewPane(l layout) []string {
 	if hit.ResumeID != hit.SessionID {
 		title += m.out.Styled(term.Yellow, "subagent of "+term.Line(adapter.ShortID(hit.ResumeID))) + " "
 	}
+	title += m.stateMark(*hit)
 	title += m.out.Styled(term.Green, term.Path(string(hit.Cwd))) + " "
 	if hit.SessionTitle != "" {
 		title += m.out.Styled(term.Bold, term.Flat(string(hit.SessionTitle))) + " "
@@ -111,7 +124,7 @@ func (p preview) around(hit search.Hit) ([]dialog.Entry, int) {
 	at := -1
 	for i, entry := range p.entries {
 		// The turns that a compaction retains share a line.
-		if p.session == hit.SessionID && entry.File == hit.File && entry.Line == hit.Line && (at < 0 || entry.Text == hit.Text) {
+		if p.of.session == hit.SessionID && entry.File == hit.File && entry.Line == hit.Line && (at < 0 || entry.Text == hit.Text) {
 			at = i
 		}
 	}
