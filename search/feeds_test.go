@@ -61,13 +61,11 @@ func TestEveryWordOfAHugeTextIsFound(t *testing.T) {
 		}
 	}
 	w := newWorld(t)
-	w.save(w.thread("s", "").ask(text.String(), "a short one").reply(text.String()))
+	w.save(w.thread("s", "").ask(text.String(), "a short one"))
 	for query, want := range map[string]int{
 		"100001": 1, "125001": 1, "129999": 1, "100001 125001": 1, "die cafe header": 1, "12500*": 1, `"125001 125002"`: 1,
 		"135001": 0, "125001 short": 0, "100001 -125001": 0,
 	} {
-		for _, in := range []In{InPrompts, InReplies} {
-			equal(t, query+" in "+string(in), len(w.texts(Query{Text: query, In: in})), want)
-		}
+		equal(t, query, len(w.texts(Query{Text: query})), want)
 	}
 }

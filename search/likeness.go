@@ -75,6 +75,20 @@ func (l *likeness) marks(scores []float64) (q query.Query) {
 	return q
 }
 
+// share returns how much of the query the clues that score make up, by their rarity.
+func (l *likeness) share(scores []float64) float64 {
+	some, all := 0.0, 0.0
+	for i, score := range scores {
+		if all += l.Rarity(i); score > 0 {
+			some += l.Rarity(i)
+		}
+	}
+	if some == 0 {
+		return 0
+	}
+	return some / all
+}
+
 // isComplete reports whether each clue that was ranked by scores in one of some texts.
 func (l *likeness) isComplete(texts ...[]float64) bool {
 	for i, clue := range l.clues {

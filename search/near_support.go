@@ -122,25 +122,20 @@ func (n *nearPass) typedBefore(file uint64, step int) (index.Turn, bool) {
 
 // addNames books the names that have most of the query on their sessions' first turns.
 func (n *nearPass) addNames(all supports) {
-	clues, total := n.ofPrompts.clues, 0.0
-	for i := range clues {
-		total += n.ofPrompts.Rarity(i)
-	}
+	scores := make([]float64, len(n.ofPrompts.clues))
 	for id, name := range n.view.Names() {
 		n.matcher.Load(name)
-		scores, sum := make([]float64, len(clues)), 0.0
-		for i, clue := range clues {
-			if n.matcher.Has(clue.Term) {
+		for i, clue := range n.ofPrompts.clues {
+			if scores[i] = 0; n.matcher.Has(clue.Term) {
 				scores[i] = n.ofPrompts.Rarity(i)
-				sum += scores[i]
 			}
 		}
-		if sum == 0 || sum < total*nameShare {
+		if n.ofPrompts.share(scores) < nameShare {
 			continue
 		}
 		whole := n.matcher.Holds(n.Query)
 		if turn, typed := n.firstTurn(n.view.Session(id)); typed {
-			support := all.add(turn, source{name: name, scores: scores})
+			support := all.add(turn, source{name: name, scores: slices.Clone(scores)})
 			support.named = support.named || whole
 		}
 	}

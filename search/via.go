@@ -6,8 +6,8 @@ import (
 	"github.com/codexd/codexd/search/internal/query"
 )
 
-// worthShowing is the share of a turn's score that a source must give for its line
-// to be shown.
+// worthShowing is how much of a query a source must add to a prompt for its line to
+// be shown, by the rarity of its words.
 const worthShowing = 0.1
 
 // Via is the line that brought a near match up, where that is not in its own text.
@@ -24,7 +24,7 @@ type Via struct {
 // if none gives much. prompt is what each clue scores in that.
 func (n *nearPass) via(turn nearTurn, prompt []float64) *Via {
 	var best source
-	most := worthShowing * turn.score
+	most := 0.0
 	for _, from := range turn.support.sources {
 		if from.name != "" && turn.support.named {
 			return n.newVia(roleName, from.name, n.Query)
@@ -35,11 +35,14 @@ func (n *nearPass) via(turn nearTurn, prompt []float64) *Via {
 			if prompt[i] > 0 {
 				from.scores[i] = 0
 			}
-			adds += replyWeight * from.scores[i]
+			adds += from.scores[i]
 		}
 		if adds > most {
 			best, most = from, adds
 		}
+	}
+	if n.ofPrompts.share(best.scores) < worthShowing {
+		return nil
 	}
 	if best.name != "" {
 		return n.newVia(roleName, best.name, n.ofPrompts.marks(best.scores))

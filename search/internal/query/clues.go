@@ -27,8 +27,8 @@ type Clue struct {
 	Weight float64
 }
 
-// IsMinor reports whether the clue is a single character of a longer word.
-func (c Clue) IsMinor() bool { return c.Weight <= characterWeight }
+// IsMinor reports whether the clue is only a piece of another.
+func (c Clue) IsMinor() bool { return len(c.Tokens) == 1 && c.Weight < 1 }
 
 // Pair returns the index's term for a clue of two characters, and otherwise "".
 func (c Clue) Pair() string {

@@ -125,7 +125,7 @@ func (a *app) sayElsewhere(places []search.In, cmd *cobra.Command, words []strin
 		command = append(command, "--")
 	}
 	a.notices.Say("no prompt has every word, but " + what + " do:")
-	a.notices.SayUnbroken("  " + term.Command(append(command, words...)...))
+	a.notices.SayUnbroken(term.Command(append(command, words...)...))
 }
 
 // protectQuery moves the words of a search behind "--", so that -word reaches
