@@ -44,6 +44,7 @@ func commands(a *app) []*cobra.Command {
 		sessionsCommand(a),
 		showCommand(a),
 		resumeCommand(a),
+		webCommand(a),
 		mcpCommand(a),
 		reportCommand(a),
 		treeCommand(a),

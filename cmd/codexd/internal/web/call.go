@@ -1,0 +1,157 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/adapter/codex"
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
+)
+
+// A callView is a call on one line.
+type callView struct {
+	Anchor, Link  string
+	Sign          string
+	Tone          page.Tone
+	Label, Ending string
+	Change        string // the lines that it added and removed
+	ErrorLine     string
+	Failed, Here  bool
+	Detail        *callDetail // nil if Link brings it
+
+	notable bool // it is never folded away
+}
+
+func callViewOf(span adapter.Span, session adapter.Session) callView {
+	call, at, cwd := span.Call, index.PositionOf(span), string(session.Cwd)
+	c := callView{
+		Anchor: "call-" + anchorOf(at), Sign: "·", Tone: page.Muted, Label: dialog.Label(call, cwd), Ending: action.Ending(call),
+		// The outcome is in the address so that a page which follows the session asks again when it changes.
+		Link:   positionLink(sessionLink(session.ID)+"/call", "at", at) + "&outcome=" + string(call.Outcome),
+		Failed: call.Outcome.IsError() && !call.Benign,
+	}
+	if c.Failed {
+		c.Sign, c.Tone, c.ErrorLine = "✗", page.Bad, action.FailureOf(call).Line
+	} else if call.Outcome == adapter.OutcomeOK {
+		c.Sign, c.Tone = "✓", page.Good
+	}
+	facts := action.FactsOf(call, cwd)
+	var lines report.ChangedFile
+	for i, edit := range facts.Edits {
+		if file := (report.ChangedFile{Kind: adapter.EditUpdate, Added: edit.Added, Removed: edit.Removed}); i == 0 {
+			lines = file
+		} else {
+			lines.Include(file)
+		}
+	}
+	c.Change = worklog.Change(lines)
+	c.notable = c.Failed || call.Outcome == adapter.OutcomeRunning || len(facts.Edits)+len(facts.Commits)+len(facts.PullRequests) > 0
+	return c
+}
+
+// A callRun is calls that are shown one by one or, if it has a Summary, folded under that.
+type callRun struct {
+	Summary string
+	Calls   []callView
+}
+
+// Runs folds each stretch of an entry's calls in which nothing failed or was changed.
+func (e entry) Runs() (runs []callRun) {
+	const fewestFolded = 3
+	standsOut := func(c callView) bool { return c.notable || c.Here }
+	for calls := e.Calls; len(calls) > 0; {
+		n := slices.IndexFunc(calls, standsOut)
+		if n < 0 {
+			n = len(calls)
+		}
+		run := callRun{Calls: calls[:max(n, 1)]}
+		if n >= fewestFolded {
+			run.Summary = term.Count(n, "call")
+		}
+		runs, calls = append(runs, run), calls[len(run.Calls):]
+	}
+	return runs
+}
+
+// A callDetail is what a call was given and what it printed.
+type callDetail struct {
+	Input, Output string
+	Diff          []diffLine
+	Note          string
+}
+
+// A diffLine's class is file, hunk, add, remove, or none for context.
+type diffLine struct{ Class, Text string }
+
+func detailOf(call *adapter.Call) *callDetail {
+	d := &callDetail{Output: strings.Trim(call.Output, "\r\n"), Diff: diffOf(action.Patch(call))}
+	if commands := action.Commands(call); d.Diff == nil || call.Script && len(commands) > 0 {
+		d.Input = cmp.Or(call.Command, call.Input)
+	}
+	if d.Output == "" && d.Diff == nil {
+		d.Note = "No output is recorded."
+	}
+	return d
+}
+
+// diffOf reads a patch in apply_patch's format.
+func diffOf(patch string) (lines []diffLine) {
+	for line := range strings.Lines(patch) {
+		line = strings.TrimRight(line, "\r\n")
+		heading, isHeading := strings.CutPrefix(line, "*** ")
+		switch {
+		case line == "@@" && len(lines) > 0 && lines[len(lines)-1].Class == "file":
+		case isHeading && strings.Contains(heading, ": "):
+			lines = append(lines, diffLine{"file", heading})
+		case isHeading: // where the patch or a file begins or ends
+		case strings.HasPrefix(line, "@@"):
+			lines = append(lines, diffLine{"hunk", line})
+		case strings.HasPrefix(line, "+"):
+			lines = append(lines, diffLine{"add", line})
+		case strings.HasPrefix(line, "-"):
+			lines = append(lines, diffLine{"remove", line})
+		default:
+			lines = append(lines, diffLine{"", line})
+		}
+	}
+	return lines
+}
+
+type callPageView struct {
+	frame
+	Back   string
+	Detail *callDetail
+}
+
+// callPage shows one call whole, from Codex's file.
+func callPage(v *visit) error {
+	at, err := v.position("at")
+	if at == nil {
+		return cmp.Or[error](err, badParameter{errors.New("the address names no call")})
+	}
+	found, err := v.client.Page(v.ctx, v.r.PathValue("id"), index.Range{Around: at, Limit: 1})
+	if err != nil {
+		return err
+	}
+	spans := found.Transcript.WithContext()
+	i := slices.IndexFunc(spans, func(s adapter.Span) bool { return s.Call != nil && index.PositionOf(s) == *at })
+	if i < 0 {
+		return errNoPage
+	}
+	whole, left := codex.Expand(adapter.NewTranscript(found.Transcript.Session, nil, spans[i:i+1]))
+	view := callPageView{v.frame("Call", ""), positionLink(sessionLink(found.Transcript.Session.ID), "at", *at), detailOf(whole.WithContext()[0].Call)}
+	if left > 0 {
+		view.Detail.Note = "Only an excerpt is stored, and Codex's file is gone or has changed."
+	}
+	return v.show(http.StatusOK, "call-page", view)
+}

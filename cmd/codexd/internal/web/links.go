@@ -1,0 +1,39 @@
+package web
+
+import (
+	"errors"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/codexd/codexd/index"
+)
+
+func sessionLink(id string) string { return "/session/" + url.PathEscape(id) }
+
+// positionLink returns an address with one parameter, which names a span.
+func positionLink(address, parameter string, at index.Position) string {
+	return address + "?" + url.Values{parameter: {at.Rollout + ":" + strconv.Itoa(at.Step)}}.Encode()
+}
+
+// lineLink opens a session at the record that a search hit or blame cites.
+func lineLink(id, file string, line int) string {
+	if line == 0 {
+		return sessionLink(id)
+	}
+	return sessionLink(id) + "?" + url.Values{"file": {file}, "line": {strconv.Itoa(line)}}.Encode()
+}
+
+// position reads a parameter that [positionLink] wrote. It is nil if that is absent.
+func (v *visit) position(parameter string) (*index.Position, error) {
+	if !v.query.Has(parameter) {
+		return nil, nil
+	}
+	text := v.query.Get(parameter)
+	colon := strings.LastIndexByte(text, ':')
+	step, err := strconv.Atoi(text[colon+1:])
+	if err != nil || colon < 0 {
+		return nil, badParameter{errors.New(parameter + " does not name a place in a session")}
+	}
+	return &index.Position{Rollout: text[:colon], Step: step}, nil
+}

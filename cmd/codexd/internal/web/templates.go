@@ -1,0 +1,92 @@
+package web
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"html/template"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
+	"github.com/codexd/codexd/cmd/codexd/internal/markdown"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
+	"github.com/codexd/codexd/live"
+)
+
+var (
+	//go:embed templates
+	templateFiles embed.FS
+	//go:embed assets/web.css
+	ownStyle string
+	//go:embed assets/web.js
+	script string
+	//go:embed assets/icon.svg
+	icon string
+)
+
+func styleSheet() string { return page.Style + ownStyle }
+
+// templates are parsed on first use, so other commands do not pay for them.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(page.NewTemplate().Funcs(template.FuncMap{
+		// Session text passes through one of these, which remove control characters.
+		"line":     func(text string) string { return worklog.OneLine(text, 400) },
+		"typed":    term.Text,
+		"markdown": func(text string) (template.HTML, error) { return markdown.HTML(term.Text(text)) },
+		"path":     term.Path,
+		"relative": func(path, folder string) string { return term.Line(dialog.Relative(path, folder)) },
+
+		"ago":        func(t *time.Time) string { return term.Ago(t, time.Now()) },
+		"when":       func(t *time.Time) string { return term.Time(t, time.Local) },
+		"count":      term.Count,
+		"noun":       func(n int, noun string) string { return english.PluralWord(n, noun, "") },
+		"number":     term.Number[int],
+		"tokens":     term.Tokens,
+		"share":      term.Percent,
+		"shortID":    adapter.ShortID,
+		"cost":       layout.Cost,
+		"change":     worklog.Change,
+		"place":      worklog.Place,
+		"isWeb":      markdown.IsWebAddress,
+		"session":    sessionLink,
+		"alertTone":  alertTone,
+		"styleSheet": func() template.CSS { return template.CSS(styleSheet()) },
+	}).ParseFS(templateFiles, "templates/*.html"))
+})
+
+func alertTone(severity live.Severity) page.Tone {
+	return map[live.Severity]page.Tone{live.Low: page.Muted, live.Medium: page.Warn, live.High: page.Bad}[severity]
+}
+
+// versionOf returns a digest of what a template makes of data.
+func versionOf(name string, data any) (string, error) {
+	digest := sha256.New()
+	err := templates().ExecuteTemplate(digest, name, data)
+	return hex.EncodeToString(digest.Sum(nil)), err
+}
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	var kind, content string
+	switch r.PathValue("name") {
+	case "web.css":
+		kind, content = "text/css", styleSheet()
+	case "web.js":
+		kind, content = "text/javascript", script
+	case "icon.svg":
+		kind, content = "image/svg+xml", icon
+	default:
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", kind+"; charset=utf-8")
+	_, _ = io.WriteString(w, content) // The browser may have moved on.
+}

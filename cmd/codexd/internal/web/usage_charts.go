@@ -1,0 +1,117 @@
+package web
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/codexd/codexd/cmd/codexd/internal/layout"
+	"github.com/codexd/codexd/cmd/codexd/internal/page"
+	"github.com/codexd/codexd/cmd/codexd/internal/term"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
+)
+
+const (
+	day = 24 * time.Hour
+	// mostBars is how many periods a chart has before longer ones are used.
+	mostBars = 100
+	// fewestBars keeps a lone day from filling its chart.
+	fewestBars = 7
+)
+
+// A period is a day, week or month of work, from start up to end.
+type period struct {
+	report.Group
+	start, end time.Time
+}
+
+// usageCharts plots tokens and cost by day or, if the days are too many, by week or month.
+func usageCharts(v *visit, filter index.Filter, days report.Stats) ([]page.Chart, error) {
+	by, periods := report.ByDay, periodsOf(days)
+	if len(periods) == 0 {
+		return nil, nil
+	}
+	if length := periods[len(periods)-1].end.Sub(periods[0].start); length > mostBars*day {
+		if by = report.ByWeek; length > mostBars*7*day {
+			by = report.ByMonth
+		}
+		stats, err := v.client.Stats(v.ctx, by, filter)
+		if periods = periodsOf(stats); len(periods) == 0 {
+			return nil, err
+		}
+	}
+	tokens := barChart(v, periods, nil, func(s report.Spend) []page.Segment {
+		cached := amount(s.CachedTokens)
+		return []page.Segment{{Share: amount(s.OutputTokens), Tone: page.Second}, {Share: amount(s.InputTokens) - cached, Tone: page.Accent}, {Share: cached, Tone: page.Muted}}
+	})
+	tokens.Title = "Tokens by " + string(by)
+	tokens.Legend = []page.Key{{Label: "cached input", Tone: page.Muted}, {Label: "other input", Tone: page.Accent}, {Label: "output", Tone: page.Second}}
+	if days.Total.CostUSD == nil {
+		return []page.Chart{tokens}, nil
+	}
+	dollars := func(value float64) string { return "$" + humanize.CommafWithDigits(value, 2) }
+	cost := barChart(v, periods, dollars, func(s report.Spend) []page.Segment {
+		return []page.Segment{{Share: amount(s.CostUSD), Tone: page.Good}}
+	})
+	cost.Title = "Estimated cost by " + string(by)
+	return []page.Chart{tokens, cost}, nil
+}
+
+// amount is for drawing only. A figure shown stays unknown.
+func amount[N int64 | float64](n *N) float64 {
+	if n == nil {
+		return 0
+	}
+	return float64(*n)
+}
+
+// periodsOf leaves out work whose time is unknown.
+func periodsOf(stats report.Stats) (periods []period) {
+	for _, g := range stats.Groups {
+		if start, err := time.Parse("2006-01", string(g.Key)); err == nil {
+			periods = append(periods, period{g, start, start.AddDate(0, 1, 0)})
+		} else if start, err := time.Parse(time.DateOnly, string(g.Key)); err == nil && stats.By == report.ByWeek {
+			periods = append(periods, period{g, start, start.Add(7 * day)})
+		} else if err == nil {
+			periods = append(periods, period{g, start, start.Add(day)})
+		}
+	}
+	return periods
+}
+
+// barChart draws a bar for each period. The shares that segments gives are amounts, which it scales.
+func barChart(v *visit, periods []period, format func(float64) string, segments func(report.Spend) []page.Segment) page.Chart {
+	const gap = 0.1 // of a bar, on each side
+	first, last := periods[0].start, periods[len(periods)-1]
+	length := max(last.end.Sub(first), fewestBars*last.end.Sub(last.start))
+	at := func(t time.Time) float64 { return float64(t.Sub(first)) / float64(length) }
+
+	var chart page.Chart
+	most := 0.0
+	for _, p := range periods {
+		from, to, lastDay := at(p.start), at(p.end), p.end.Add(-day).Format(time.DateOnly)
+		bar := page.Bar{
+			From: from + gap*(to-from), To: to - gap*(to-from), Segments: segments(p.Spend),
+			Tip:  fmt.Sprintf("%s: %s tokens, %s, %s", p.Key, term.Tokens(p.OwnTokens), layout.Cost(p.Spend), term.Count(p.Sessions, "session")),
+			Link: v.link("since", p.start.Format(time.DateOnly), "until", lastDay) + "#by-session",
+		}
+		height := 0.0
+		for _, s := range bar.Segments {
+			height += s.Share
+		}
+		chart.Bars, most = append(chart.Bars, bar), max(most, height)
+		if middle := (from + to) / 2; len(chart.X) == 0 || middle-chart.X[len(chart.X)-1].At > 0.2 {
+			chart.X = append(chart.X, page.Tick{At: middle, Label: p.start.Format("2 Jan 06")})
+		}
+	}
+	var top float64
+	top, chart.Y = layout.Scale(most, format)
+	for _, bar := range chart.Bars {
+		for i := range bar.Segments {
+			bar.Segments[i].Share /= top
+		}
+	}
+	return chart
+}

@@ -1,0 +1,153 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/codexd/codexd/daemon"
+)
+
+var errNoPage = errors.New("there is no page at this address")
+
+// A badParameter is a part of an address that cannot be understood.
+type badParameter struct{ error }
+
+// A visit is one request from the browser.
+type visit struct {
+	ctx     context.Context
+	w       http.ResponseWriter
+	r       *http.Request
+	query   url.Values
+	client  *daemon.Client // a copy, which collects this visit's notices
+	notices []string
+	server  *Server
+}
+
+// A frame is what surrounds every page.
+type frame struct {
+	Title   string
+	Tab     string // the link to mark in the top bar
+	Query   string // the text in the search box
+	Notices []string
+}
+
+func (s *Server) handler(handle func(*visit) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := &visit{ctx: r.Context(), w: w, r: r, query: r.URL.Query(), client: new(s.client), server: s}
+		v.client.Polling, v.client.Progress = true, nil
+		v.client.Notice = func(text string) {
+			if text != daemon.KeepNotice && !slices.Contains(v.notices, text) {
+				v.notices = append(v.notices, text)
+			}
+		}
+		if err := handle(v); err != nil && v.ctx.Err() == nil {
+			v.fail(err)
+		}
+	}
+}
+
+func (v *visit) frame(title, tab string) frame {
+	return frame{Title: title, Tab: tab, Query: v.query.Get("q"), Notices: v.notices}
+}
+
+// caughtUp says that a request has just read what changed, so the rest of this
+// visit's need not look again.
+func (v *visit) caughtUp() { v.client.Hasty = true }
+
+// show sends a template. Nothing is sent if it fails.
+func (v *visit) show(status int, name string, data any) error {
+	var html bytes.Buffer
+	if err := templates().ExecuteTemplate(&html, name, data); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(status)
+	_, _ = html.WriteTo(v.w) // The browser may have moved on.
+	return nil
+}
+
+type errorView struct {
+	frame
+	Message string
+}
+
+func (v *visit) fail(err error) {
+	status, title := statusOf(err), "Something went wrong"
+	switch status {
+	case http.StatusNotFound:
+		title = "Not found"
+	case http.StatusBadRequest:
+		title = "That cannot be shown"
+	}
+	if v.show(status, "error", errorView{v.frame(title, ""), err.Error()}) != nil {
+		http.Error(v.w, err.Error(), status)
+	}
+}
+
+func statusOf(err error) int {
+	_, isParameter := errors.AsType[badParameter](err)
+	switch kind := daemon.KindOf(err); {
+	case kind == daemon.KindNoSession, errors.Is(err, errNoPage):
+		return http.StatusNotFound
+	case kind == daemon.KindBadRequest, isParameter:
+		return http.StatusBadRequest
+	}
+	return http.StatusInternalServerError
+}
+
+// number returns a parameter that counts something, or otherwise if it is absent.
+func (v *visit) number(name string, otherwise int) (int, error) {
+	if !v.query.Has(name) {
+		return otherwise, nil
+	}
+	n, err := strconv.Atoi(v.query.Get(name))
+	if err != nil || n < 1 {
+		return 0, badParameter{errors.New(name + " must be a whole number, from 1")}
+	}
+	return n, nil
+}
+
+// link returns this visit's address with some parameters changed. They come as
+// names and values in turn, and an empty value removes its parameter.
+func (v *visit) link(changes ...string) string {
+	query := v.r.URL.Query()
+	for change := range slices.Chunk(changes, 2) {
+		if query.Set(change[0], change[1]); change[1] == "" {
+			query.Del(change[0])
+		}
+	}
+	return (&url.URL{Path: v.r.URL.Path, RawQuery: query.Encode()}).String()
+}
+
+// longestWait is how long a request that follows a page is held with no news.
+const longestWait = 25 * time.Second
+
+// awaitChange reports whether there is a version that the browser lacks, after
+// waiting a while for one. Otherwise it has answered the request. look returns
+// the current version, and how long to pause before looking again.
+func (v *visit) awaitChange(look func() (version string, pause time.Duration, err error)) (bool, error) {
+	for giveUp := time.After(longestWait); ; {
+		version, pause, err := look()
+		if err != nil {
+			return false, err
+		}
+		if tag := strconv.Quote(version); tag != v.r.Header.Get("If-None-Match") {
+			v.w.Header().Set("ETag", tag)
+			return true, nil
+		}
+		select {
+		case <-time.After(pause):
+		case <-v.ctx.Done():
+			return false, v.ctx.Err()
+		case <-giveUp:
+			v.w.WriteHeader(http.StatusNotModified)
+			return false, nil
+		}
+	}
+}
