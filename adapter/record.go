@@ -130,16 +130,17 @@ func (s Session) Record(span Span) Record {
 func (s Session) agentName() string { return string(cmp.Or(s.AgentPath, s.AgentName, "codex")) }
 
 func (s Session) newRecord(name string, kind Kind, agent, file string, line int) Record {
+	const usualAttributes = 16
 	return Record{
 		TraceID: TraceID(s.ID), Name: name, Kind: kind, Status: Status{Code: StatusUnset},
-		Attributes: Attributes{
+		Attributes: append(make(Attributes, 0, usualAttributes), Attributes{
 			{AttrSessionID, s.ID},
 			{AttrSpanKind, string(kind)},
 			{AttrServiceName, "codex"},
 			{AttrAgentName, agent},
 			{AttrSourceFile, file},
 			{AttrSourceLine, int64(line)},
-		},
+		}...),
 	}
 }
 

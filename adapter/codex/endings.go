@@ -26,7 +26,7 @@ func (c *Converter) endTurn(p *wire.Payload) {
 	case c.state.Limits.Exhausted:
 		c.noteFailure("the usage limit was reached", adapter.ErrorKindQuota)
 	default:
-		c.noteFailure("the turn ended with no reply, and this release of Codex does not record why", "")
+		c.noteFailure("no reply came, and this release of Codex does not record why", "")
 	}
 	switch {
 	case t.Open == nil:

@@ -23,8 +23,6 @@ type priceClass struct {
 	billing adapter.Billing
 }
 
-func (l ledger) add(model string, u *adapter.Usage) { l.book(model, adapter.Billing{}, u) }
-
 func (l ledger) addResponse(span adapter.Span) {
 	l.book(span.Model, span.Response.Billing(), span.Response.Usage)
 }
