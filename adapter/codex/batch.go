@@ -69,15 +69,15 @@ func (c *Converter) flush() (*Batch, error) {
 func (c *Converter) beginBatch() {
 	c.changed, c.superseded, c.unsettled = c.changed[:0], nil, nil
 	c.textSize, c.restarted, c.flushed = 0, false, c.state.Cursor.Lines
-	for _, h := range c.state.Prompts.Heard {
-		if h.Span != nil {
-			c.unsettled = append(c.unsettled, h.Span)
+	for _, recent := range c.state.Prompts.Recent {
+		if recent.Span != nil {
+			c.unsettled = append(c.unsettled, recent.Span)
 		}
 	}
 }
 
-// count brings the tally up to date. Unsettled prompts are counted afresh even
-// if unchanged, as a neighbour's change can make or unmake them the subject.
+// count brings the tally up to date. Prompts that could still change are counted
+// again even if they did not, since a change to another can alter the subject.
 func (c *Converter) count() {
 	tally, spans := &c.summary.Tally, slices.Clone(c.changed)
 	for _, span := range c.superseded {
@@ -95,7 +95,7 @@ func (c *Converter) count() {
 	}
 }
 
-// rank orders the spans that one line changed: a part before its whole.
+// rank orders the spans that one line changed: nested calls first, and the turn last.
 func rank(span *adapter.Span) int {
 	switch span.Type {
 	case adapter.TypeNested:

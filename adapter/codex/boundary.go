@@ -10,12 +10,12 @@ import (
 type boundaryState struct {
 	HeaderSeen bool `json:"header_seen,omitempty"`
 	Copying    bool `json:"copying,omitempty"`
-	Crossed    int  `json:"crossed,omitempty"` // the line at which own work started
+	OwnFrom    int  `json:"own_from,omitempty"` // the line at which own work started
 	// Given is that line, where an earlier pass or the parent's file showed it.
 	Given int `json:"given,omitempty"`
 
-	// Ordinal is where the header says that own work starts. Migration sets it
-	// to the end of the file, and gives itself away by an item before it.
+	// Ordinal is where the header says that own work starts. Migration wrongly sets
+	// it to the end of the file; an item_completed before it shows that.
 	Ordinal    int64 `json:"ordinal,omitempty"`
 	Migrated   bool  `json:"migrated,omitempty"`
 	FirstOwnAt int   `json:"first_own_at,omitempty"` // a line that looked own while Ordinal was trusted
@@ -23,7 +23,7 @@ type boundaryState struct {
 	// The copied turn at hand: when it began, and whether an agent began it.
 	TurnID  string `json:"turn,omitempty"`
 	ByAgent bool   `json:"by_agent,omitempty"`
-	// AgentsSince is the birth of the oldest ancestor that is a subagent. Copied
+	// AgentsSince is when the oldest ancestor that is a subagent began. Copied
 	// prompts from then on are briefs. With AllAgent, that is all of them.
 	AgentsSince adapter.Instant `json:"agents_since,omitempty"`
 	AllAgent    bool            `json:"all_agent,omitempty"`
@@ -38,8 +38,8 @@ func (c *Converter) seekBoundary() {
 	starts := isTurnStart(r)
 	namesThread := starts && p.TurnID == c.summary.Thread
 	if !b.Copying {
-		if namesThread && c.summary.Child && b.Given == 0 && b.Crossed == 0 {
-			if b.Crossed = c.line; c.state.Serials.Count > 0 {
+		if namesThread && c.summary.Child && b.Given == 0 && b.OwnFrom == 0 {
+			if b.OwnFrom = c.line; c.state.Serials.Count > 0 {
 				c.restart(c.line)
 			}
 		}
@@ -53,10 +53,10 @@ func (c *Converter) seekBoundary() {
 	switch {
 	case b.Given > 0:
 		if c.line >= b.Given {
-			c.cross()
+			c.beginOwnWork()
 		}
 	case namesThread, counted && r.Ordinal >= b.Ordinal, looksOwn && (!counted || b.Migrated):
-		c.cross()
+		c.beginOwnWork()
 	case counted && p.Type == "item_completed":
 		if b.Migrated = true; b.FirstOwnAt != 0 {
 			c.restart(b.FirstOwnAt)
@@ -68,14 +68,14 @@ func (c *Converter) seekBoundary() {
 	if b.Copying && starts {
 		b.TurnID, b.ByAgent = p.TurnID, p.RootTurnID != "" && p.RootTurnID != p.TurnID
 		if born != 0 && began != 0 {
-			c.summary.BoundaryUnknown = false // all so far is older than a turn older than the fork
+			c.summary.BoundaryUnknown = false // this turn is older than the fork, so all before it is copied
 		}
 	}
 }
 
-func (c *Converter) cross() {
-	c.state.Boundary.Copying, c.state.Boundary.Crossed = false, c.line
-	c.state.Prompts.Heard, c.state.Prompts.HasEvents, c.state.Turns = nil, false, turnState{Latest: c.now}
+func (c *Converter) beginOwnWork() {
+	c.state.Boundary.Copying, c.state.Boundary.OwnFrom = false, c.line
+	c.state.Prompts.Recent, c.state.Prompts.HasEvents, c.state.Turns = nil, false, turnState{Latest: c.now}
 }
 
 // copiedActor returns who wrote a prompt that an ancestor was given at a time.
@@ -86,9 +86,9 @@ func (b *boundaryState) copiedActor(at adapter.Instant) adapter.Actor {
 	return adapter.ActorHuman
 }
 
-// noteUndated records that a prompt taken for a copy may be own work, as it
+// noteUnknownBoundary records that a prompt taken for a copy may be own work, as it
 // lies in no turn that can be dated against the fork.
-func (c *Converter) noteUndated() {
+func (c *Converter) noteUnknownBoundary() {
 	b := &c.state.Boundary
 	if b.Given > 0 || b.Ordinal > 0 && !b.Migrated {
 		return

@@ -15,7 +15,7 @@ func (c *Converter) readCompaction(p *wire.Payload) {
 	if reply := c.state.Reply; reply != nil && summary != "" && strings.HasSuffix(summary, reply.Text) {
 		c.change(reply).Inherited = adapter.FromCompaction // it was the summary, not an answer
 	}
-	c.state.Reply, c.state.Prompts.Heard, c.state.Turns.Caused = nil, nil, true
+	c.state.Reply, c.state.Prompts.Recent, c.state.Turns.HasCause = nil, nil, true
 	c.state.Turns.Replied = !c.state.Turns.Asked // a summary answers no prompt, and needs no reply itself
 
 	detail := &adapter.Compaction{WindowNumber: wire.Count(p.WindowNumber), Own: c.isOwn()}
@@ -44,14 +44,14 @@ func (c *Converter) readCompaction(p *wire.Payload) {
 func (c *Converter) readRetained(message wire.Message) {
 	s := &c.state.Prompts
 	raw, certainty := speech.Judge(wire.Parts(message.Content), message.Passthrough.Labels)
-	if certainty == speech.Injected || slices.Contains(s.Disowned, textID(raw)) {
+	if certainty == speech.Injected || slices.Contains(s.Injected, textID(raw)) {
 		return
 	}
 	text1, actor1 := speech.UnwrapVersion1(raw)
 	id := textID(text1)
-	inVersion1 := actor1 != adapter.ActorInjected && text1 != "" && !slices.Contains(s.Carried, id)
+	inVersion1 := actor1 != adapter.ActorInjected && text1 != "" && !slices.Contains(s.Inherited, id)
 	if inVersion1 {
-		s.Carried = remember(s.Carried, id, maxRemembered)
+		s.Inherited = remember(s.Inherited, id, maxRemembered)
 	}
 	turn := message.Passthrough.TurnID
 	input, isNew := c.readInput(raw, isImportedTurn(turn) || turn == "" && c.summary.Imported), inVersion1

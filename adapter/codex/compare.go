@@ -37,24 +37,24 @@ func (c *Converter) ConvertFork(source Source, locate func(thread string) string
 // compare finds the turn at which fork stops matching its parent's file.
 func (c *Converter) compare(fork, parent Source) error {
 	var history []uint64
-	for mark, err := range landmarks(parent) {
+	for item, err := range copiedItems(parent) {
 		if err != nil {
 			return err
 		}
-		history = append(history, mark.id)
+		history = append(history, item.id)
 	}
 	promptLine := 0
-	for mark, err := range landmarks(fork) {
+	for item, err := range copiedItems(fork) {
 		if err != nil {
 			return err
 		}
-		if crossed := c.state.Boundary.Crossed; crossed != 0 && mark.line >= crossed {
+		if ownFrom := c.state.Boundary.OwnFrom; ownFrom != 0 && item.line >= ownFrom {
 			break
 		}
-		if mark.prompt {
-			promptLine = mark.line
+		if item.prompt {
+			promptLine = item.line
 		}
-		at := slices.Index(history, mark.id) // a subagent's copy leaves some out
+		at := slices.Index(history, item.id) // a subagent's copy leaves some out
 		if at < 0 && promptLine != 0 {
 			c.restart(promptLine)
 			return nil
@@ -65,18 +65,18 @@ func (c *Converter) compare(fork, parent Source) error {
 	return nil
 }
 
-// A landmark is a prompt, reply or call, which copying leaves as it was.
-type landmark struct {
+// A copiedItem is a prompt, reply or call, which copying leaves as it was.
+type copiedItem struct {
 	id     uint64
 	line   int
 	prompt bool
 }
 
-func landmarks(source Source) iter.Seq2[landmark, error] {
-	return func(yield func(landmark, error) bool) {
+func copiedItems(source Source) iter.Seq2[copiedItem, error] {
+	return func(yield func(copiedItem, error) bool) {
 		stream, err := source.From(0)
 		if err != nil {
-			yield(landmark{}, err)
+			yield(copiedItem{}, err)
 			return
 		}
 		reader := lines.NewReader(stream, lines.Cursor{})
@@ -86,22 +86,22 @@ func landmarks(source Source) iter.Seq2[landmark, error] {
 			line, err := reader.Next()
 			if err != nil {
 				if !errors.Is(err, io.EOF) {
-					yield(landmark{}, err)
+					yield(copiedItem{}, err)
 				}
 				return
 			}
 			if !record.Decode(wire.Trim(line.Text)) {
 				continue
 			}
-			text, prompt := landmarkText(&record)
-			if text != "" && !yield(landmark{textID(text), reader.Cursor.Lines, prompt}, nil) {
+			text, prompt := copiedText(&record)
+			if text != "" && !yield(copiedItem{textID(text), reader.Cursor.Lines, prompt}, nil) {
 				return
 			}
 		}
 	}
 }
 
-func landmarkText(r *wire.Record) (text string, prompt bool) {
+func copiedText(r *wire.Record) (text string, prompt bool) {
 	p := &r.Payload
 	switch {
 	case r.Type != "response_item" && r.Type != wire.BareItem:

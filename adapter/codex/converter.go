@@ -25,7 +25,7 @@ const (
 // converter. Convert the file from its start.
 var ErrOtherVersion = errors.New("state is from another version of the converter")
 
-// records keeps the room that decoding has grown, from one file to the next.
+// records keeps the buffers that decoding has grown, from one file to the next.
 var records = sync.Pool{New: func() any { return new(wire.Record) }}
 
 // A Source gives a rollout's uncompressed bytes from an offset on. [File] is one.

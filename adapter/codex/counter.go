@@ -44,7 +44,7 @@ type snapshot struct {
 	total, last wire.Usage
 	value       uint32
 	own         bool // it is past the fork boundary
-	// If it is the file's first, it repeats the parent's last.
+	// mayBeParents is true if, as the first in its file, it would only repeat the parent's last.
 	mayBeParents bool
 }
 

@@ -56,7 +56,7 @@ func originOf(p *wire.Payload) origin {
 }
 
 // readHeader takes the thread's identity from its first header. Later ones are
-// its own again, with news of git, or copies of an ancestor's.
+// its own again, with newer git details, or copies of an ancestor's.
 func (c *Converter) readHeader(p *wire.Payload) {
 	h, b := &c.summary.Header, &c.state.Boundary
 	h.Thread = cmp.Or(h.Thread, p.ID, c.name.Thread) // if set already, the first line was lost

@@ -82,7 +82,7 @@ func (c *Converter) addInjected(prompt adapter.Prompt, text string) *adapter.Spa
 	if prompt.Form != "" && prompt.Form != adapter.FormSkill {
 		limit = briefLimit
 	}
-	c.state.Turns.Caused = c.state.Turns.Caused || prompt.Form != ""
+	c.state.Turns.HasCause = c.state.Turns.HasCause || prompt.Form != ""
 	return c.add(adapter.Span{Type: adapter.TypePrompt, Prompt: &prompt, Text: excerpt.Ends(text, limit)})
 }
 

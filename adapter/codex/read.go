@@ -24,7 +24,7 @@ func ReadSession(path string) (adapter.Transcript, error) {
 		return adapter.Transcript{}, err
 	}
 	name, _ := ParseName(path)
-	home := &folder{paths: neighbours(path), parts: map[string]*Part{}, spans: map[string][]adapter.Span{}}
+	home := &fileLibrary{paths: neighbours(path), parts: map[string]*Part{}, spans: map[string][]adapter.Span{}}
 	home.paths[name.Rollout] = path
 	var parts []*Part
 	for rollout, other := range home.paths {
@@ -69,18 +69,18 @@ func neighbours(path string) map[string]string {
 	return paths
 }
 
-// folder is a [Library] that converts files as they are asked for.
-type folder struct {
+// fileLibrary is a [Library] that converts files as they are asked for.
+type fileLibrary struct {
 	paths map[string]string
 	parts map[string]*Part
 	spans map[string][]adapter.Span
 }
 
-func (f *folder) Spans(part *Part) ([]adapter.Span, error) {
+func (f *fileLibrary) Spans(part *Part) ([]adapter.Span, error) {
 	return slices.Clone(f.spans[part.Rollout]), nil
 }
 
-func (f *folder) Part(rollout string) (*Part, error) {
+func (f *fileLibrary) Part(rollout string) (*Part, error) {
 	path := f.paths[rollout]
 	if path == "" || f.parts[rollout] != nil {
 		return f.parts[rollout], nil

@@ -22,8 +22,8 @@ func (c *Converter) readReply(p *wire.Payload) {
 	}
 }
 
-// readReplyEvent reads the event or item that repeats a reply, for the two kinds
-// that repeat none.
+// readReplyEvent reads an agent_message event or item. Most repeat a reply, but
+// an async message and the importer's marker are written in no other form.
 func (c *Converter) readReplyEvent(content wire.Raw, work *wire.Work) {
 	const markerRoom = 200 // the marker, escaped and inside a list of parts
 	switch {
@@ -36,13 +36,13 @@ func (c *Converter) readReplyEvent(content wire.Raw, work *wire.Work) {
 
 func storedReply(text string) string { return excerpt.Head(excerpt.WithoutImages(text), replyLimit) }
 
-// readAgentMessage reads a message between agents. One from above is a brief;
-// one from below is news.
+// readAgentMessage reads a message between agents. One from a descendant, or a
+// final answer, is injected text. Any other is a brief.
 func (c *Converter) readAgentMessage(p *wire.Payload) {
 	body, final := speech.AgentMessage(wire.Join(wire.Parts(p.Content), ""))
 	fromBelow := strings.HasPrefix(p.Author, c.agentPath()+"/")
 	span := adapter.Span{Type: adapter.TypePrompt, Prompt: &adapter.Prompt{Actor: adapter.ActorAgent}, Text: excerpt.Ends(body, briefLimit)}
-	c.state.Turns.Caused, c.state.Prompts.Heard = true, nil
+	c.state.Turns.HasCause, c.state.Prompts.Recent = true, nil
 	switch {
 	case final || fromBelow:
 		c.addInjected(adapter.Prompt{Actor: adapter.ActorInjected}, body)

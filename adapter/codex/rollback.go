@@ -29,6 +29,6 @@ func (c *Converter) rollBack(n int) {
 	}
 	keep := max(0, len(s.Asks)-n)
 	c.summary.Rollbacks = append(c.summary.Rollbacks, Rollback{First: s.Asks[keep].First, Last: c.state.Steps, Copied: !c.isOwn()})
-	s.Asks, s.Heard = s.Asks[:keep], nil
+	s.Asks, s.Recent = s.Asks[:keep], nil
 	c.state.Turns.Worked = true // so that the next prompt opens a new turn
 }

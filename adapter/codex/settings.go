@@ -41,11 +41,12 @@ func (c *Converter) readThreadSettings(p *wire.ThreadSettings) {
 		Tier: p.Tier, ApprovalPolicy: wire.Variant(p.ApprovalPolicy), Reviewer: p.Reviewer, Cwd: p.Cwd,
 	}}
 	switch t := &c.state.Turns; {
-	case t.Bounded && (t.Prompted || t.Worked || t.Billed):
+	case t.Bounded && (t.Prompted || t.Worked || t.HasUsage):
 		c.state.NextSettings = &next
-	case t.Bounded && t.HasContext: // which has the last word on all but the tier
+	case t.Bounded && t.HasContext: // the turn_context has set everything but the tier
 		c.state.Settings.Tier, c.state.NextSettings = next.Tier, &next
 	default:
+		c.state.NextSettings = nil
 		c.applySettings(next)
 	}
 }

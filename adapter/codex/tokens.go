@@ -21,9 +21,9 @@ type tokenState struct {
 	// Idle holds the last values of counters that another has taken over from, as
 	// when two processes write one file. They can come back at any time.
 	Idle []uint32 `json:"idle,omitempty"`
-	// Version1 is a meter that is also given the snapshots that Meter is spared.
-	// Its responses are those that used up span ids in version 1 of the
-	// converter. It is nil until the two differ.
+	// Version1 also gets the echoed and idle snapshots that Meter does not, so it
+	// finds the responses that used up span ids in version 1 of the converter. It
+	// is nil until the two differ.
 	Version1 *meter `json:"version1,omitempty"`
 }
 
@@ -62,8 +62,9 @@ func (c *Converter) readCounter(p *wire.Payload) {
 	if total.Total < 0 {
 		return
 	}
+	// During a review the snapshots are the reviewer's, and its own file counts them.
 	echoed := c.state.Turns.Reviewing && !c.state.Turns.ReviewOver && c.summary.release() > lastInlineReview
-	if !echoed { // the reviewer's own file has the same snapshot
+	if !echoed {
 		c.setCounter(total)
 	}
 
@@ -109,7 +110,7 @@ func (c *Converter) setCounter(total wire.Usage) {
 // addResponse stores a response if it is new, and uses up an id if version 1 of
 // the converter took it for new.
 func (c *Converter) addResponse(usage *adapter.Usage, model string, isNew, inVersion1 bool) {
-	c.state.Turns.Billed = c.state.Turns.Billed || inVersion1
+	c.state.Turns.HasUsage = c.state.Turns.HasUsage || inVersion1
 	if !isNew {
 		if inVersion1 {
 			c.skipID()

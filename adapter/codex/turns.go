@@ -18,7 +18,7 @@ type turnState struct {
 	// Of the turn at hand, own or copied:
 	Bounded    bool `json:"bounded,omitempty"`     // it began with a start record, and has not ended
 	Prompted   bool `json:"prompted,omitempty"`    // it is bounded, and has had a prompt event
-	Caused     bool `json:"caused,omitempty"`      // something that we know set it off
+	HasCause   bool `json:"has_cause,omitempty"`   // something that we know set it off
 	Worked     bool `json:"worked,omitempty"`      // the model has spoken
 	HasContext bool `json:"has_context,omitempty"` // its turn_context has come
 	Asked      bool `json:"asked,omitempty"`       // a prompt was sent to the model
@@ -29,11 +29,11 @@ type turnState struct {
 	Imported   bool            `json:"imported,omitempty"`
 	ImportedAt adapter.Instant `json:"imported_at,omitempty"`
 
-	// Responding is true while the model's items follow one another. Unbilled
+	// Responding is true while the model's items follow one another. Unreported
 	// counts such runs, for a turn whose provider reports no usage.
 	Responding bool `json:"responding,omitempty"`
-	Unbilled   int  `json:"unbilled,omitempty"`
-	Billed     bool `json:"billed,omitempty"`
+	Unreported int  `json:"unreported,omitempty"`
+	HasUsage   bool `json:"has_usage,omitempty"`
 
 	// During /review, the reviewer's turn is echoed into its parent's file.
 	Reviewing   bool `json:"reviewing,omitempty"`
@@ -55,16 +55,16 @@ func (c *Converter) startTurn(p *wire.Payload) {
 	}
 	c.state.Tokens.startTurn(p.ContextWindow)
 	c.state.NewerWriter = c.state.NewerWriter || p.RootTurnID != ""
-	defer c.noteImport(p)
 	if open := t.Open; open != nil && !t.Bounded && !t.Worked { // its prompt was written first
 		turn := c.change(open).Turn
 		turn.Outcome, turn.Unmarked = adapter.OutcomeRunning, false
 		t.Explicit, t.Bounded = true, true
+		c.noteImport(p)
 		return
 	}
 	c.closeTurn(adapter.OutcomeUnknown)
 	t.Explicit, t.Bounded, t.Reviewing = true, true, false
-	if c.isOwn() {
+	if c.noteImport(p); c.isOwn() {
 		c.addTurn(p.TurnID, adapter.OutcomeRunning)
 		if p.RootTurnID != p.TurnID {
 			t.Open.Turn.RootTurnID = p.RootTurnID
@@ -81,12 +81,12 @@ func (c *Converter) noteImport(start *wire.Payload) {
 func (c *Converter) openTurnForPrompt() {
 	t := &c.state.Turns
 	if t.Open == nil || !t.Bounded && t.Worked {
-		heard := c.state.Prompts.Heard
+		recent := c.state.Prompts.Recent
 		c.closeTurn(adapter.OutcomeUnknown)
-		c.state.Prompts.Heard = heard
+		c.state.Prompts.Recent = recent
 		c.addTurn("", adapter.OutcomeUnknown)
 	}
-	t.Caused, t.Asked, t.Responding, t.Replied, c.state.Reply = true, true, false, false, nil
+	t.HasCause, t.Asked, t.Responding, t.Replied, c.state.Reply = true, true, false, false, nil
 	c.extendTurn()
 }
 
@@ -94,7 +94,10 @@ func (c *Converter) addTurn(id string, outcome adapter.Outcome) {
 	id = cmp.Or(id, "turn-"+strconv.Itoa(c.state.Serials.Count+1))
 	c.state.Turns.Open = c.add(adapter.Span{
 		Type: adapter.TypeTurn, TurnID: id, End: c.now,
-		Turn: &adapter.Turn{Outcome: outcome, Unmarked: outcome == adapter.OutcomeUnknown, Question: c.state.Questions.Async, Counter: c.summary.Counter},
+		Turn: &adapter.Turn{
+			Outcome: outcome, Unmarked: outcome == adapter.OutcomeUnknown,
+			Question: c.state.Questions.Async, Counter: c.summary.Counter,
+		},
 	})
 	c.copySettings(c.state.Turns.Open.Turn)
 }
@@ -109,7 +112,7 @@ func (c *Converter) extendTurn() {
 // modelSpoke is called for each item that the model produced.
 func (c *Converter) modelSpoke() {
 	t := &c.state.Turns
-	c.state.Prompts.Heard, c.state.Reply = nil, nil
+	c.state.Prompts.Recent, c.state.Reply = nil, nil
 	t.Replied, t.ReviewOver = false, t.Reviewing
 	if !c.isOwn() {
 		return
@@ -119,7 +122,7 @@ func (c *Converter) modelSpoke() {
 	if !t.Responding && c.summary.Untimed {
 		c.addResponse(nil, "", true, true)
 	} else if !t.Responding {
-		t.Unbilled++
+		t.Unreported++
 	}
 	t.Responding = true
 }
@@ -129,19 +132,19 @@ func (c *Converter) closeTurn(outcome adapter.Outcome) {
 	t := &c.state.Turns
 	c.abandonCalls(outcome)
 	if open := t.Open; open != nil {
-		for ; !t.Billed && t.Unbilled > 0; t.Unbilled-- {
+		for ; !t.HasUsage && t.Unreported > 0; t.Unreported-- {
 			c.add(adapter.Span{Type: adapter.TypeResponse, Start: open.End, Model: c.state.Model, Response: &adapter.Response{Tier: c.state.Settings.Tier}})
 		}
 		if open.Turn.Outcome != outcome {
 			c.change(open).Turn.Outcome = outcome
 		}
-		if t.Worked && !t.Caused && c.state.Prompts.Goal == 0 && len(c.summary.Children) == 0 {
+		if t.Worked && !t.HasCause && c.state.Prompts.Goal == 0 && len(c.summary.Children) == 0 {
 			c.summary.Unprompted++
 		}
 	}
 	*t = turnState{Latest: t.Latest, Explicit: t.Explicit, Reviewing: t.Reviewing, ReviewBegun: t.ReviewBegun, ReviewOver: t.ReviewOver}
 	c.applyNextSettings()
-	c.state.Prompts.Heard, c.state.Reply = nil, nil
+	c.state.Prompts.Recent, c.state.Reply = nil, nil
 }
 
 func (c *Converter) enterReview(instructions string) {

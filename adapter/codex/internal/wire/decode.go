@@ -59,7 +59,7 @@ func (r *Record) decode(text []byte, unmarshal func([]byte, any) bool) bool {
 	return true
 }
 
-// Trim removes what may surround a sound record: white space, CR and a BOM.
+// Trim removes what may surround a valid record: white space, CR and a BOM.
 func Trim(line []byte) []byte {
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 }

@@ -212,7 +212,7 @@ var blank = func() (r Record) {
 	return r
 }()
 
-// reset blanks r, keeping the room of its largest fields.
+// reset blanks r, keeping the buffers of its largest fields.
 func (r *Record) reset() {
 	p := &r.Payload
 	content, output, message, itemContent, printed := p.Content, p.Output, p.Message, p.Item.Content, p.Item.Printed

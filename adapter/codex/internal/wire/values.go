@@ -84,7 +84,7 @@ func Variant(raw Raw) string {
 	return ""
 }
 
-// Count returns n if it is a sound count, and otherwise nil.
+// Count returns n if it is a valid count, and otherwise nil.
 func Count(n int64) *int64 {
 	if n < 0 {
 		return nil
