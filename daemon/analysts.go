@@ -28,17 +28,20 @@ func (e *engine) followAlerts(alerts *live.Engine) {
 // feed is the store's journal, as far as it concerns the daemon's homes.
 type feed struct{ *engine }
 
+var _ live.StoreFeed = feed{}
+
 func (f feed) ID() string { return f.store.ID() }
 
 func (f feed) Behind() bool { return f.ingest.Backlog() > 0 || f.ingest.Failure() != nil }
 
+// Read ends the journal's last page with the spans that are not committed yet.
 func (f feed) Read(after uint64, since time.Time) (batches []live.Batch, next uint64, err error) {
-	next = after
-	err = f.store.Read(index.Scope{Homes: f.config.Homes}, func(v *index.View) error {
+	held, next := f.ingest.Held(), after
+	err = f.view(func(v *index.View) {
 		spans := 0
 		for change := range v.Changes(after) {
 			if spans >= feedPage {
-				break
+				return
 			}
 			if next = change.Stamp; !change.Latest.Time().After(since) {
 				continue
@@ -48,23 +51,45 @@ func (f feed) Read(after uint64, since time.Time) (batches []live.Batch, next ui
 				batches, spans = append(batches, batch), spans+len(batch.Spans)
 			}
 		}
+		batches = append(batches, heldBatches(v, held)...)
+	})
+	return batches, next, err
+}
+
+func (f feed) Proof(stamp uint64) (proof int64, err error) {
+	err = f.view(func(v *index.View) { proof = v.MarkAt(stamp).Written })
+	return proof, err
+}
+
+func (f feed) Resume(stamp uint64, proof int64) (after uint64, err error) {
+	err = f.view(func(v *index.View) {
+		var proven bool
+		if after, proven = v.Resume(index.Mark{Stamp: stamp, Written: proof}); !proven {
+			f.log.Warn("the store is an older copy; alerts go on from where it ends")
+		}
+	})
+	return after, err
+}
+
+func (f feed) Writer(id string) (writer activity.Writer) {
+	_ = f.view(func(v *index.View) { // a failure leaves the writer unseen
+		if s := v.Session(id); s != nil {
+			writer = currentWriter(s)
+		}
+	})
+	return writer
+}
+
+// view calls fn with a view of the daemon's homes, and has any damage mended.
+func (f feed) view(fn func(*index.View)) error {
+	err := f.store.Read(index.Scope{Homes: f.config.Homes}, func(v *index.View) error {
+		fn(v)
 		return nil
 	})
 	if err != nil {
 		f.failed(err)
 	}
-	return batches, next, err
-}
-
-func (f feed) Writer(id string) (writer activity.Writer) {
-	// A failure leaves the writer unseen, and the next Read reports it.
-	_ = f.store.Read(index.Scope{Homes: f.config.Homes}, func(v *index.View) error {
-		if s := v.Session(id); s != nil {
-			writer = currentWriter(s)
-		}
-		return nil
-	})
-	return writer
+	return err
 }
 
 // withAlerts calls fn with the daemon's alerts, or else opens them for it.

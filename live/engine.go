@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/live/activity"
 	"github.com/codexd/codexd/live/internal/ledger"
 )
 
@@ -96,12 +95,16 @@ func nudge(c chan<- struct{}) {
 // Run follows feed and delivers alerts until ctx ends. Failures, such as a full
 // disk, are retried and show in [Engine.Health].
 func (e *Engine) Run(ctx context.Context, feed Feed) {
+	store, isStore := feed.(StoreFeed)
+	if !isStore {
+		store = plainFeed{feed}
+	}
 	var senders sync.WaitGroup
 	for _, r := range e.routes {
 		senders.Go(func() { e.deliver(ctx, r) })
 	}
 	for ctx.Err() == nil {
-		next, err := e.step(feed)
+		next, err := e.step(store)
 		e.report("engine", err)
 		if err != nil {
 			sleep(ctx, nil, time.Now().Add(retryDelay))
@@ -113,7 +116,7 @@ func (e *Engine) Run(ctx context.Context, feed Feed) {
 
 	e.stepping.Lock()
 	defer e.stepping.Unlock()
-	e.state.mustSave = true
+	e.state.mustSave, e.state.resumed = true, false // the next feed may be another copy
 	e.report("engine", e.publishAndSave(adapter.InstantOf(time.Now())))
 }
 
@@ -131,34 +134,28 @@ func sleep(ctx context.Context, wake <-chan struct{}, until time.Time) {
 }
 
 // step reads one page of the feed, and returns when there is next work to do.
-func (e *Engine) step(feed Feed) (next time.Time, err error) {
+func (e *Engine) step(feed StoreFeed) (next time.Time, err error) {
 	e.stepping.Lock()
 	defer e.stepping.Unlock()
 
 	// These come before the read, so that all that was written by now is seen.
 	now, behind := adapter.InstantOf(time.Now()), feed.Behind()
 	s := e.state
-	if s.cursor.Feed != feed.ID() {
-		s.restart(feed.ID(), now)
-	}
 	horizon := (-e.quiet).after(now)
-	batches, stamp, err := feed.Read(s.cursor.Stamp, horizon.Time())
+	batches, more, err := s.read(feed, horizon, now)
 	if err != nil {
 		return next, err
 	}
-	more := stamp != s.cursor.Stamp
-	s.cursor.Stamp = stamp
-
 	events := s.events(batches, horizon, now)
 	clock := now
 	if more || behind {
 		clock = 0
 	}
-	e.runRules(events, clock, writersOf(feed))
+	e.runRules(events, clock, feed.Writer)
 	if clock != 0 {
 		s.expire(clock, e.quiet, e.forgetAfter)
 	}
-	if len(batches) > 0 && now >= savePause.after(s.savedAt) {
+	if len(events) > 0 && now >= savePause.after(s.savedAt) {
 		s.mustSave = true
 	}
 	if err := e.publishAndSave(now); err != nil {
@@ -171,13 +168,6 @@ func (e *Engine) step(feed Feed) (next time.Time, err error) {
 		return now.Time().Add(time.Second), nil
 	}
 	return s.nextWork(now, e.forgetAfter), nil
-}
-
-func writersOf(feed Feed) writerFunc {
-	if f, knows := feed.(WriterFeed); knows {
-		return f.Writer
-	}
-	return func(string) activity.Writer { return activity.Writer{} }
 }
 
 // forgetAfter returns how long the analyst under a key outlasts its session's last line.

@@ -14,20 +14,33 @@ type Feed interface {
 	ID() string
 	// Read returns some of the batches that follow the stamp after, in order,
 	// and the stamp to go on from, which is after itself at the end. It may leave
-	// out a batch that has nothing later than since.
+	// out a batch that has nothing later than since, and may repeat spans.
 	Read(after uint64, since time.Time) (batches []Batch, next uint64, err error)
 	// Behind reports whether something that a running session has written may
 	// not be in the feed yet. Silence proves nothing then.
 	Behind() bool
 }
 
-// A WriterFeed is a feed that also knows whether Codex still runs a session.
-type WriterFeed interface {
+// A StoreFeed is a feed with what a store of live sessions can add.
+type StoreFeed interface {
 	Feed
+	// Proof returns a number that tells the batch at a stamp from one that has the
+	// same stamp in another copy of the feed.
+	Proof(stamp uint64) (int64, error)
+	// Resume returns the stamp to go on from. That is the one given, unless the
+	// feed was put back from an older copy: then it is the last that both share.
+	Resume(stamp uint64, proof int64) (uint64, error)
 	// Writer returns what is known of a session's writer now. It must not say that
 	// the writer is gone while the feed lacks some of what it wrote.
 	Writer(session string) activity.Writer
 }
+
+// plainFeed makes a StoreFeed of a feed that is never put back and sees no writers.
+type plainFeed struct{ Feed }
+
+func (plainFeed) Proof(uint64) (int64, error)                  { return 0, nil }
+func (plainFeed) Resume(stamp uint64, _ int64) (uint64, error) { return stamp, nil }
+func (plainFeed) Writer(string) activity.Writer                { return activity.Writer{} }
 
 // A Batch is the spans of one rollout that were added or changed together.
 type Batch struct {

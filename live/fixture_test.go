@@ -57,6 +57,10 @@ func (f *fixture) Behind() bool {
 	return f.behind
 }
 
+func (*fixture) Proof(uint64) (int64, error) { return 0, nil }
+
+func (*fixture) Resume(stamp uint64, _ int64) (uint64, error) { return stamp, nil }
+
 func (f *fixture) Writer(string) activity.Writer {
 	f.mu.Lock()
 	defer f.mu.Unlock()

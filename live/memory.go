@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/live/internal/text"
 )
 
 // memory is all that outlasts a Watch.
@@ -36,6 +37,15 @@ type episode struct {
 	Timed    bool            `json:"timed,omitempty"` // it was raised by time passing
 	Stored   bool            `json:"stored,omitempty"`
 	changed  bool
+	unmasked bool // its texts are still as the analyst gave them
+}
+
+// mask makes the texts fit to be seen. It is slow, and an alert can be raised
+// anew for every span, so it waits until the alert leaves its watch.
+func (e *episode) mask() {
+	if a := &e.Alert; e.unmasked {
+		a.Title, a.Claim, a.Action, e.unmasked = text.Clip(a.Title, 100), text.Clip(a.Claim, 600), text.Clip(a.Action, 300), false
+	}
 }
 
 func (e *episode) resolve(at adapter.Instant) {
@@ -72,7 +82,7 @@ func (m *memory) byRecency() []string {
 func (m *memory) admit(from *origin, at adapter.Instant) {
 	s := from.session
 	joined := member{Home: s.Home, Cwd: s.Cwd, Subject: adapter.Optional(from.subject), Last: at}
-	if root := rootOf(s); root != s.ID {
+	if root := adapter.RootOf(s, nil); root != s.ID {
 		joined.Root, joined.Agent = adapter.Optional(root), cmp.Or(s.AgentPath, s.AgentName)
 	}
 	if m.Members == nil {

@@ -21,6 +21,7 @@ func (r *replay) setResolvedAside() {
 	r.memory.Episodes = slices.DeleteFunc(r.memory.Episodes, func(e episode) bool {
 		_, over := r.resolved[e.Alert.ID]
 		if !over && e.Alert.State == Resolved {
+			e.mask()
 			r.resolved[e.Alert.ID], over = e.Alert, true
 		}
 		return over
@@ -34,6 +35,7 @@ func (r *replay) alerts() (alerts []Alert) {
 		alerts = append(alerts, alert)
 	}
 	for _, e := range r.memory.Episodes {
+		e.mask()
 		alerts = append(alerts, e.Alert)
 	}
 	return alerts

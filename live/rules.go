@@ -32,7 +32,7 @@ type activeRule struct {
 func (r activeRule) owner(s *adapter.Session) string {
 	switch r.scope {
 	case PerTree:
-		return rootOf(s)
+		return adapter.RootOf(s, nil)
 	case Global:
 		return ""
 	}

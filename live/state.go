@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -19,70 +18,16 @@ type state struct {
 	tracks               table[track]  // by rollout id
 	watches              table[memory] // by watchKey
 	mustSave             bool
+	resumed              bool // the cursor has been checked against the feed
 	savedAt              adapter.Instant
 }
 
 type cursor struct {
 	Feed  string `json:"feed"`
 	Stamp uint64 `json:"stamp"`
+	Proof int64  `json:"proof,omitempty"` // see [StoreFeed.Proof]
 	// Since is when the engine first ran on this feed. All before is history.
 	Since adapter.Instant `json:"since"`
-}
-
-// A table is a ledger's table held in memory, with the keys that are unsaved.
-type table[T any] struct {
-	name    ledger.Table
-	rows    map[string]*T
-	changed map[string]bool
-}
-
-// loadTable passes over rows that cannot be decoded.
-func loadTable[T any](l *ledger.Ledger, name ledger.Table) (table[T], error) {
-	t := table[T]{name, map[string]*T{}, map[string]bool{}}
-	stored, err := l.All(name)
-	for key, value := range stored {
-		if row := new(T); json.Unmarshal(value, row) == nil {
-			t.rows[key] = row
-		}
-	}
-	return t, err
-}
-
-// set replaces a row, or with nil removes it.
-func (t table[T]) set(key string, row *T) {
-	t.rows[key], t.changed[key] = row, true
-	if row == nil {
-		delete(t.rows, key)
-	}
-}
-
-func (t table[T]) store(l *ledger.Ledger) error {
-	for key := range t.changed {
-		if row := t.rows[key]; row == nil {
-			l.Delete(t.name, key)
-		} else if err := put(l, t.name, key, row); err != nil {
-			return err
-		}
-	}
-	clear(t.changed)
-	return nil
-}
-
-func put(l *ledger.Ledger, table ledger.Table, key string, value any) error {
-	encoded, err := json.Marshal(value)
-	if err == nil {
-		l.Put(table, key, encoded)
-	}
-	return err
-}
-
-// get returns nil if the key is absent or its value cannot be decoded.
-func get[T any](l *ledger.Ledger, table ledger.Table, key string) (*T, error) {
-	encoded, err := l.Get(table, key)
-	if value := new(T); encoded != nil && json.Unmarshal(encoded, value) == nil {
-		return value, err
-	}
-	return nil, err
 }
 
 func loadState(l *ledger.Ledger) (*state, error) {
@@ -106,6 +51,30 @@ func watchKey(rule, owner string) string { return rule + "\x00" + owner }
 func splitWatchKey(key string) (rule, owner string) {
 	rule, owner, _ = strings.Cut(key, "\x00")
 	return rule, owner
+}
+
+// read returns the next page of the feed and moves the cursor past it. What an
+// older copy of the feed brings again is dropped by the tracks, which stay.
+func (s *state) read(feed StoreFeed, horizon, now adapter.Instant) (batches []Batch, more bool, err error) {
+	if s.cursor.Feed != feed.ID() {
+		s.restart(feed.ID(), now)
+	}
+	next := s.cursor
+	if !s.resumed {
+		if next.Stamp, err = feed.Resume(next.Stamp, next.Proof); err != nil {
+			return nil, false, err
+		}
+	}
+	if batches, next.Stamp, err = feed.Read(next.Stamp, horizon.Time()); err != nil {
+		return nil, false, err
+	}
+	if more = next.Stamp != s.cursor.Stamp || !s.resumed; more {
+		if next.Proof, err = feed.Proof(next.Stamp); err != nil {
+			return nil, false, err
+		}
+	}
+	s.cursor, s.resumed = next, true
+	return batches, more, nil
 }
 
 // restart begins on a new feed, which will tell of every session again.

@@ -35,7 +35,7 @@ func running() *tape { return newTape("root", epoch).begin() }
 func (p *tape) child(id string) *tape {
 	c := newTape(id, p.now)
 	c.session.Child, c.session.AgentPath = true, adapter.Optional("/root/"+id)
-	c.session.ParentID, c.session.RootID = adapter.Optional(p.session.ID), adapter.Optional(rootOf(&p.session))
+	c.session.ParentID, c.session.RootID = adapter.Optional(p.session.ID), adapter.Optional(adapter.RootOf(&p.session, nil))
 	return c
 }
 

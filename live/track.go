@@ -63,13 +63,16 @@ func (t *track) events(session *adapter.Session, spans []adapter.Span) []event {
 			moments = appendMoments(moments, s, isNew)
 		}
 	}
+	t.pass(spans)
+	if len(moments) == 0 {
+		return nil
+	}
 	slices.SortFunc(moments, compareMoments)
 	var events []event
 	from := originOf(session)
 	for _, m := range moments {
 		events = t.appendEvents(events, from, m)
 	}
-	t.pass(spans)
 	return events
 }
 

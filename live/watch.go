@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/live/internal/text"
 )
 
 // Bounds on what one watch holds.
@@ -67,9 +66,9 @@ func (w *Watch) Raise(name string, f Finding) {
 	}
 	e.RaisedAt = w.now
 	if a := &e.Alert; f.Severity.AtLeast(a.Severity) {
-		a.Severity, a.Title, a.Claim, a.Action = f.Severity, text.Clip(f.Title, 100), text.Clip(f.Claim, 600), text.Clip(f.Action, 300)
+		a.Severity, a.Title, a.Claim, a.Action = f.Severity, f.Title, f.Claim, f.Action
 		a.SpanIDs = append([]string{}, newest(f.SpanIDs, maxSpanIDs)...)
-		e.changed = true
+		e.changed, e.unmasked = true, true
 	}
 }
 
@@ -117,6 +116,9 @@ func resumeWatch(rule activeRule, owner string, m memory) *Watch {
 
 // suspend returns what the watch must remember.
 func (w *Watch) suspend() (memory, error) {
+	for i := range w.memory.Episodes {
+		w.memory.Episodes[i].mask()
+	}
 	if w.analyst == nil {
 		return w.memory, nil
 	}
@@ -180,14 +182,6 @@ func (w *Watch) tick() {
 			w.memory.Due = next
 		}
 	}
-}
-
-// rootOf returns the top of the agent tree that s belongs to.
-func rootOf(s *adapter.Session) string {
-	if !s.Child {
-		return s.ID
-	}
-	return adapter.RootOf(s, nil)
 }
 
 // newest returns the last n of items.
