@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/daemon/internal/ingest"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 )
@@ -67,8 +68,8 @@ func (c *call) selectsAlert(v *index.View, filter index.Filter, a live.Alert) bo
 		root := v.Session(string(a.RootID))
 		return filter.Admits(s) || root != nil && filter.Admits(root)
 	}
-	return slices.Contains(c.scope.Homes, string(a.Home)) &&
-		filter.Admits(&index.Session{Session: adapter.Session{ID: a.SessionID, Cwd: a.Cwd}})
+	isItsHome := func(home string) bool { return home == string(a.Home) || ingest.LeadsTo(string(a.Home), home) }
+	return slices.ContainsFunc(c.scope.Homes, isItsHome) && filter.Admits(&index.Session{Session: adapter.Session{ID: a.SessionID, Cwd: a.Cwd}})
 }
 
 // alertStream sends the alerts as they stand, and then each change. It hangs up
