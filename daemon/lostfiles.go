@@ -114,6 +114,14 @@ func (s *service) hasLostFolder() bool {
 	return false
 }
 
+// removeLeftovers deletes what background work wrote to a deleted data folder
+// before the daemon noticed, unless another codexd has moved in since.
+func (s *service) removeLeftovers() {
+	if s.hasLostFolder() && noteFile(s.config.path(storeLockName)).info == nil && noteFile(s.config.path(storeName)).info == nil {
+		_ = errors.Join(os.RemoveAll(s.config.path(searchName)), os.Remove(s.config.path(logName)), os.Remove(s.config.DataDir)) // most are not there
+	}
+}
+
 // replacedStores lists the stores that releaseStore saved beside their replacement.
 func (c Config) replacedStores() []string {
 	names, _ := fs.Glob(os.DirFS(c.DataDir), storeName+replacedMark+"*") // the pattern is well formed

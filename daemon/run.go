@@ -59,6 +59,7 @@ func runWithRoutes(ctx context.Context, config Config, log *slog.Logger, routes 
 	defer func() {
 		defer s.pidFile.Beat()()
 		err = errors.Join(err, s.close(context.WithoutCancel(ctx)), s.alerts.Close())
+		s.removeLeftovers()
 	}()
 	return s.serve(ctx, routes)
 }

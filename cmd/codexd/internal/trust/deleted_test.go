@@ -93,6 +93,19 @@ func TestDaemonExitsWhenItsFolderIsTakenAway(t *testing.T) {
 	w.finds("walrus")
 }
 
+func TestDeletedDataFolderStaysDeleted(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	thread := w.thread("walrus")
+	d := w.daemon()
+	w.must(os.Rename(w.data, w.data+".away"))
+	w.ask(thread, "heron") // indexing this makes the index's folder again
+	w.eventually("the daemon to end", func() bool { return isDone(d) })
+	if _, err := os.Stat(w.data); err == nil {
+		t.Error("the data folder is back")
+	}
+}
+
 func isDone(p *process) bool {
 	select {
 	case <-p.done:
