@@ -114,14 +114,15 @@ func (r route[In, Out]) isAttended(c *Client) bool { return !r.polled && !c.Poll
 
 // prepare makes the data folder, unless there is nothing to put in it.
 func (c *Client) prepare(needs freshness) error {
-	exists := func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil
-	}
 	if needs != noSync && !exists(c.Config.path(storeName)) && !exists(c.Config.path(daemonLockName)) && !slices.ContainsFunc(c.Config.Homes, exists) {
 		return errNoHome(c.Config.Homes)
 	}
 	return c.Config.MakeDataDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // askHere opens the store for one request, and has let go of it when it returns.
@@ -141,9 +142,7 @@ func (r route[In, Out]) askHere(ctx context.Context, c *Client, in In) (out Out,
 	if call.hasty = c.Hasty; c.Progress != nil {
 		call.progress = c.Progress
 	}
-	if _, err := os.Stat(c.Config.path(storeName)); err != nil && c.Config.OnDelete == onDeleteKeep {
-		call.notify("%s", KeepNotice)
-	}
+	s.firstUse = !exists(c.Config.path(storeName))
 	if err := s.open(); err != nil {
 		return out, nil, err
 	}

@@ -98,7 +98,7 @@ func doctor(c *call, _ struct{}) (checks []Check, err error) {
 	stored, err := c.store.Homes()
 	for _, home := range stored {
 		if !slices.Contains(c.scope.Homes, home) {
-			checks = append(checks, Check{"home", VerdictNote, home + " was read before, and is not selected now", "add it with --codex-home or codex_homes, even if it has moved, to see what was stored from it"})
+			checks = append(checks, Check{"home", VerdictNote, home + " was read before, and is not selected now", "add it with --codex-home or codex_homes to see what was stored from it; if it has moved for good, run `codexd adopt` with that path"})
 		}
 	}
 	return append(checks, checkWatchLimit(folders)...), err
@@ -114,6 +114,7 @@ var fixes = map[index.ProblemKind]Check{
 	index.Drift:         {Name: "format", Verdict: VerdictFault, Fix: "upgrade codexd; stored sessions are then read again by themselves"},
 	index.Storage:       {Name: "store", Verdict: VerdictFault, Fix: "make room on the data folder's disk, and check that it can be written to"},
 	index.SetAsideStore: {Name: "store", Verdict: VerdictNote, Fix: "delete that file once you are content with what was recovered"},
+	index.MovedHome:     {Name: "home", Verdict: VerdictFault, Fix: "run `codexd adopt` with that path"},
 	index.Watching:      {Name: "watch", Verdict: VerdictFault, Fix: raiseWatchLimits},
 	alertsProblem:       {Name: "alerts", Verdict: VerdictNote, Fix: "`codexd alerts test` tries each sink; [alerts] in config.toml sets up sinks and rules"},
 }

@@ -89,6 +89,7 @@ func (e *engine) request(c chore) { requestChore(e.chores, c) }
 
 // followHomes starts what a daemon does between requests.
 func (e *engine) followHomes() {
+	e.groupAppends()
 	e.watcher = watch.New(e.ingest, e.config.Homes, e.log, func(survey *ingest.Survey, err error) {
 		if err != nil {
 			e.failed(err)

@@ -78,7 +78,7 @@ func (s *service) releaseStore() error {
 	}
 	if held.isLost() && !s.hasLostFolder() {
 		target, notice := held.path, "%s was deleted while the daemon had it open, and has been put back; to delete it, run `codexd stop` first"
-		if _, err := os.Stat(target); err == nil {
+		if exists(target) {
 			target += replacedMark + time.Now().UTC().Format("20060102T150405.000")
 			notice = "the store was replaced while the daemon had it open; the daemon now uses the new file, and has saved the one it had as %s"
 		}
@@ -117,7 +117,7 @@ func (s *service) hasLostFolder() bool {
 // removeLeftovers deletes what background work wrote to a deleted data folder
 // before the daemon noticed, unless another codexd has moved in since.
 func (s *service) removeLeftovers() {
-	if s.hasLostFolder() && noteFile(s.config.path(storeLockName)).info == nil && noteFile(s.config.path(storeName)).info == nil {
+	if s.hasLostFolder() && !exists(s.config.path(storeLockName)) && !exists(s.config.path(storeName)) {
 		_ = errors.Join(os.RemoveAll(s.config.path(searchName)), os.Remove(s.config.path(logName)), os.Remove(s.config.DataDir)) // most are not there
 	}
 }

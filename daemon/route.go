@@ -89,6 +89,8 @@ type call struct {
 func (s *service) newCall(ctx context.Context, scope index.Scope) *call {
 	if len(scope.Homes) == 0 {
 		scope.Homes = s.config.Homes
+	} else if s.isDaemon() {
+		scope.Homes = s.underOwnNames(scope.Homes)
 	}
 	return &call{service: s, ctx: ctx, scope: scope, progress: func(string, int64, int64) {}}
 }
@@ -129,6 +131,9 @@ func (r route[In, Out]) answer(c *call, in In) (out Out, err error) {
 		if err := r.prepare(c, in); err != nil {
 			return out, err
 		}
+	}
+	if c.service.firstUse && c.service.config.OnDelete == onDeleteKeep {
+		c.notify("%s", KeepNotice)
 	}
 	var surveys []*ingest.Survey
 	answer := func() (err error) {

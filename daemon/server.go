@@ -37,6 +37,7 @@ func endpoints() []endpoint {
 		doctorRoute,
 		rebuildRoute,
 		forgetRoute,
+		adoptRoute,
 		processRoute,
 	})
 }

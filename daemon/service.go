@@ -6,14 +6,10 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
-	"time"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/codexd/codexd/daemon/internal/pidfile"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
-	"github.com/codexd/codexd/search"
 )
 
 // KeepNotice tells a new user what codexd keeps.
@@ -32,6 +28,7 @@ type service struct {
 	mu        sync.RWMutex // held for reading by each request
 	engine    *engine      // nil if it could not be opened again
 	compacted bool
+	firstUse  bool // this command made the store
 	closed    bool
 
 	// rereading is set from a salvage until the files have been read again.
@@ -80,7 +77,8 @@ func (s *service) open() (err error) {
 	}
 	s.engine, err = openEngine(s.config, s.log, s.chores)
 	if errors.Is(err, index.ErrDamaged) {
-		if err = s.recoverStore(err); err == nil {
+		s.rereading.Store(true)
+		if err = s.salvageStore(err); err == nil {
 			s.engine, err = openEngine(s.config, s.log, s.chores)
 		}
 	}
@@ -168,7 +166,8 @@ func (s *service) repair(ctx context.Context, failed *engine, damage error) erro
 	}, func() error {
 		switch {
 		case errors.Is(found, index.ErrDamaged):
-			return s.recoverStore(found)
+			s.rereading.Store(true)
+			return s.salvageStore(found)
 		case found != nil:
 			return found // a bug or a system error is no reason to replace the store
 		case failed == nil:
@@ -180,16 +179,4 @@ func (s *service) repair(ctx context.Context, failed *engine, damage error) erro
 		s.compacted = true
 		return index.Compact(s.config.path(storeName))
 	})
-}
-
-func (s *service) recoverStore(damage error) error {
-	s.log.Error("setting a damaged store aside", "err", damage)
-	recovery, err := index.Recover(s.config.path(storeName), time.Now())
-	if err != nil {
-		return err
-	}
-	s.rereading.Store(true)
-	s.announce("the store was damaged and has been set aside as %s; salvaged from it: %s that Codex no longer has; the rest is read again",
-		recovery.Aside, english.Plural(recovery.Salvaged, "file", ""))
-	return search.Remove(s.config.path(searchName))
 }

@@ -50,8 +50,7 @@ type Absence struct {
 // Contents is what a bundle is made from.
 type Contents struct {
 	report.Sources
-	Findings []report.Finding
-	Prices   report.Prices
+	Report report.Report
 }
 
 // Write fills dir, which must be empty or new, with files private to their owner.
@@ -73,11 +72,9 @@ func Write(ctx context.Context, dir string, c Contents) (Manifest, error) {
 		b.add(r.place(), r.role(), r.copy)
 	}
 
-	builder := report.NewBuilder(c.Prices)
-	builder.Add(c.Transcript, c.Findings)
-	r := layout.Report{Report: builder.Report(), Zone: time.UTC, Transcript: c.Transcript}
+	r := layout.Report{Report: c.Report, Zone: time.UTC, Transcript: c.Transcript}
 	b.add("spans.jsonl", "spans", jsonLines(c.Transcript.Records(0)...))
-	b.add("evidence.json", "evidence", jsonLines(report.EvidenceOf(c.Transcript, c.Findings)))
+	b.add("evidence.json", "evidence", jsonLines(report.EvidenceOf(c.Transcript, c.Report.Findings)))
 	b.add("report.md", "report", r.WriteMarkdown)
 	b.add("report.html", "report", r.WriteHTML)
 	b.add("git-log.txt", "git-log", func(w io.Writer) error { return gitLog(ctx, w, session) })

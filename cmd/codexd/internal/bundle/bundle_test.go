@@ -22,7 +22,10 @@ var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
 func contents(cwd string, rollouts ...report.Rollout) bundle.Contents {
 	session := adapter.Session{ID: "s", Cwd: adapter.Optional(cwd), StartedAt: &noon, EndedAt: new(noon.Add(time.Hour))}
-	return bundle.Contents{Sources: report.Sources{Transcript: adapter.NewTranscript(session, nil, nil), Rollouts: rollouts}}
+	return bundle.Contents{
+		Sources: report.Sources{Transcript: adapter.NewTranscript(session, nil, nil), Rollouts: rollouts},
+		Report:  report.Report{Sessions: []adapter.Session{session}},
+	}
 }
 
 // write makes a bundle, checks every file against the manifest, and returns the

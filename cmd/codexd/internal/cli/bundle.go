@@ -30,9 +30,9 @@ a manifest of checksums. Nothing in it is masked. With --json, print the manifes
 			return err
 		}
 		sources, err := client.Sources(cmd.Context(), args[0])
-		contents := bundle.Contents{Sources: sources, Prices: client.Config.Prices}
+		contents := bundle.Contents{Sources: sources}
 		if err == nil {
-			contents.Findings, err = findingsOf(cmd.Context(), client.Analyzer(), contents.Transcript)
+			contents.Report, err = client.Report(cmd.Context(), daemon.ReportQuery{Sessions: []string{sources.Transcript.Session.ID}})
 		}
 		if err != nil {
 			return err
