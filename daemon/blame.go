@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/daemon/internal/checkout"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
@@ -34,12 +35,13 @@ func (c *Client) Blame(ctx context.Context, r BlameRequest) (report.Blame, error
 			number, _ := strconv.Atoi(parts[2]) // one that is too large is past any file's end
 			return c.blameLine(ctx, q, dir, parts[1], number)
 		}
-		if q.Commit = commitNamed(ctx, dir, target); q.Commit != "" {
-			if len(target) < usualHash { // a word such as "face" can also be a file's name
-				q.File = &index.FileQuery{Tail: target}
+		if checkout.IsHash(target) {
+			return c.blameCommit(ctx, q, dir, target)
+		}
+		if strings.HasPrefix(target, "HEAD") {
+			if commit, found := checkout.Find(absolute(dir, ".")).Commit(ctx, target); found {
+				return c.blameCommit(ctx, q, dir, commit.Hash)
 			}
-			blame, err := blameRoute.ask(ctx, c, q)
-			return orNote(blame, "no session is known to have made the commit %.12s; one that was made with --quiet, or rebased since, cannot be traced", q.Commit), err
 		}
 	}
 	q.File = LocateFile(ctx, dir, target)
@@ -50,15 +52,30 @@ func (c *Client) Blame(ctx context.Context, r BlameRequest) (report.Blame, error
 // usualHash is how many digits of a hash git prints at the least, unless told otherwise.
 const usualHash = 7
 
-// commitNamed returns the hash that a target stands for, or "".
-func commitNamed(ctx context.Context, dir, target string) string {
-	if checkout.IsHash(target) {
-		return target
+// blameCommit asks git about a commit only if no session printed its hash.
+func (c *Client) blameCommit(ctx context.Context, q report.BlameQuery, dir, hash string) (report.Blame, error) {
+	if q.Commit = (&report.BlameCommit{Hash: hash}); len(hash) < usualHash {
+		q.File = &index.FileQuery{Tail: hash} // a word such as "face" can also be a file's name
 	}
-	if root := checkout.Find(absolute(dir, ".")); root != "" && strings.HasPrefix(target, "HEAD") {
-		return root.Resolve(ctx, target)
+	blame, err := blameRoute.ask(ctx, c, q)
+	if err == nil && len(blame.Rows) == 0 {
+		if commit, found := checkout.Find(absolute(dir, ".")).Commit(ctx, hash); found {
+			q.Commit = blameCommitOf(commit)
+			blame, err = c.blameAgain(ctx, q)
+		}
 	}
-	return ""
+	return orNote(blame, "no session is known to have made the commit %.12s; a squashed one, or one made with --quiet, cannot be traced", hash), err
+}
+
+func blameCommitOf(c checkout.Commit) *report.BlameCommit {
+	return &report.BlameCommit{Hash: c.Hash, Subject: c.Subject, Authored: adapter.InstantOf(c.Authored), Committed: adapter.InstantOf(c.Committed)}
+}
+
+// blameAgain asks a second time, when the store has just caught up.
+func (c *Client) blameAgain(ctx context.Context, q report.BlameQuery) (report.Blame, error) {
+	again := *c
+	again.Hasty = true
+	return blameRoute.ask(ctx, &again, q)
 }
 
 // blameFile asks once more if git confirms that sessions which were in doubt, such
@@ -70,9 +87,7 @@ func (c *Client) blameFile(ctx context.Context, q report.BlameQuery) (report.Bla
 			if q.Line != nil && q.Line.FormerFile != nil {
 				q.Line.FormerFile.Commits = q.File.Commits
 			}
-			again := *c
-			again.Hasty = true
-			blame, err = blameRoute.ask(ctx, &again, q)
+			blame, err = c.blameAgain(ctx, q)
 		}
 	}
 	blame.Unconfirmed = nil

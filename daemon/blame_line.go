@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/daemon/internal/checkout"
 	"github.com/codexd/codexd/index/report"
@@ -49,7 +48,7 @@ func (c *Client) blameLine(ctx context.Context, q report.BlameQuery, dir, name s
 			gitSays = "its commit is beyond this shallow clone's history"
 		default:
 			gitSays = fmt.Sprintf("no session is known to have made its commit, %.7s %s", origin.Hash, origin.Subject)
-			line.Commit, line.Committed = origin.Hash, adapter.InstantOf(origin.Committed)
+			q.Commit = blameCommitOf(origin.Commit)
 			if origin.Path != q.File.InRepo {
 				line.FormerFile = LocateFile(ctx, root, "./"+origin.Path)
 			}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"encoding/binary"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 // and plans. Its keys are:
 //
 //	'c', hash in lower case                                          a commit
+//	's', a checksum of its subject                                    a commit
 //	'p', two bytes for each name in a path, last name first, 0, time  an edit
 //
 // So the edits of a file are found by any trailing parts of its path, and can be
@@ -51,7 +53,7 @@ func workOf(file *File, span *adapter.Span) (facts []fact[workRow]) {
 		add(workRow{Kind: e.Kind, Path: shorten(e.Path, file.Cwd), MovedTo: shorten(e.MovedTo, file.Cwd), Added: e.Added, Removed: e.Removed}, keys...)
 	}
 	for _, commit := range done.Commits {
-		add(workRow{Commit: &commit}, commitKey(commit.Hash))
+		add(workRow{Commit: &commit}, commitKey(commit.Hash), subjectKey(commit.Subject))
 	}
 	for _, url := range done.PullRequests {
 		add(workRow{PullRequest: url})
@@ -83,6 +85,10 @@ func lengthen(path, cwd string) string {
 const editKeyKind = 'p'
 
 func commitKey(hash string) []byte { return []byte("c" + strings.ToLower(hash)) }
+
+func subjectKey(subject string) []byte {
+	return binary.BigEndian.AppendUint32([]byte{'s'}, crc32.ChecksumIEEE([]byte(subject)))
+}
 
 func editKey(path string, at adapter.Instant) []byte {
 	return slices.Concat([]byte{editKeyKind}, nameDigests(path), []byte{0}, numbers(uint64(at)))
@@ -142,11 +148,22 @@ func (v *View) isVisible(file *File) bool { return file != nil && (!file.Missing
 const shortestHash = 4
 
 // Commits returns the commits whose hashes begin with hash, or that it begins with.
-func (v *View) Commits(hash string) (facts []Fact) {
+func (v *View) Commits(hash string) []Fact {
 	hash = strings.ToLower(hash)
-	for found := range workTable.under(v, commitKey(hash[:min(len(hash), shortestHash)])) {
-		printed := strings.ToLower(found.value.Commit.Hash)
-		if !strings.HasPrefix(printed, hash) && !strings.HasPrefix(hash, printed) {
+	return v.commits(commitKey(hash[:min(len(hash), shortestHash)]), func(c *adapter.Commit) bool {
+		printed := strings.ToLower(c.Hash)
+		return strings.HasPrefix(printed, hash) || strings.HasPrefix(hash, printed)
+	})
+}
+
+// CommitsWithSubject returns the commits that have a subject.
+func (v *View) CommitsWithSubject(subject string) []Fact {
+	return v.commits(subjectKey(subject), func(c *adapter.Commit) bool { return c.Subject == subject })
+}
+
+func (v *View) commits(prefix []byte, wanted func(*adapter.Commit) bool) (facts []Fact) {
+	for found := range workTable.under(v, prefix) {
+		if !wanted(found.value.Commit) {
 			continue
 		}
 		if s, file := v.File(found.file); v.isVisible(file) {

@@ -12,8 +12,9 @@ import (
 
 // A BlameQuery asks who changed a file, who added a line to it, or who made a commit.
 type BlameQuery struct {
-	// Commit is a hash or the start of one. File is tried if no session made it.
-	Commit string           `json:"commit,omitempty"`
+	// With Line, Commit is the one that last changed the line. Without, it is the
+	// one to trace, and File is tried only if no session made it.
+	Commit *BlameCommit     `json:"commit,omitempty"`
 	File   *index.FileQuery `json:"file,omitempty"`
 	Line   *BlameLine       `json:"line,omitempty"` // a line of File
 	// Fold makes one row of the successive edits of a file that one prompt led to.
@@ -24,7 +25,7 @@ type BlameQuery struct {
 // Validate returns an error if q asks nothing that can be answered.
 func (q BlameQuery) Validate() error {
 	switch {
-	case q.Commit == "" && (q.File == nil || q.File.Path == "" && q.File.Tail == ""):
+	case q.Commit != nil && q.Commit.Hash == "", q.Commit == nil && (q.File == nil || q.File.Path == "" && q.File.Tail == ""):
 		return errors.New("name a file, a line as PATH:LINE, or a commit")
 	case q.Line != nil && (q.File == nil || q.Line.Index < 0 || q.Line.Index >= len(q.Line.Digests)):
 		return errors.New("a line needs its file, and an index among its digests")
@@ -89,11 +90,11 @@ func BlameOf(view *index.View, q BlameQuery) (Blame, error) {
 	b.Rows = []BlameRow{}
 	if q.Line != nil {
 		b.OfLine = true
-		b.traceLine(*q.File, *q.Line)
+		b.traceLine(*q.File, *q.Line, q.Commit)
 		return b.Blame, nil
 	}
-	if q.Commit != "" {
-		b.addAll(view.Commits(q.Commit))
+	if q.Commit != nil {
+		b.addCommit(*q.Commit)
 	}
 	if q.File != nil && len(b.Rows) == 0 {
 		for fact, certain := range view.Edits(*q.File) {

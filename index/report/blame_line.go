@@ -9,17 +9,14 @@ import (
 	"github.com/codexd/codexd/index"
 )
 
-// A BlameLine is a line of a file as it is now, and what git knows of it.
+// A BlameLine is a line of a file as it is now.
 type BlameLine struct {
 	// Digests has those of the file's distinctive lines, in order, by
 	// [action.LineDigest]. Index is the line's place among them.
 	Digests []uint32 `json:"digests"`
 	Index   int      `json:"index"`
 
-	// Commit is the one that last changed the line, if it is committed. FormerFile
-	// is set if the file had another name then.
-	Commit     string           `json:"commit,omitempty"`
-	Committed  adapter.Instant  `json:"committed,omitempty"`
+	// FormerFile is set if the file had another name in the line's commit.
 	FormerFile *index.FileQuery `json:"former_file,omitempty"`
 }
 
@@ -28,7 +25,7 @@ const commitSlack adapter.Instant = 60_000
 
 // traceLine adds the patches that added a line's text or, failing that, the call
 // that made its commit.
-func (b *blamer) traceLine(file index.FileQuery, line BlameLine) {
+func (b *blamer) traceLine(file index.FileQuery, line BlameLine, commit *BlameCommit) {
 	patches, ambiguous := b.patchesThatAdded(file, line)
 	// A patch from after the line was committed wrote it out again, or added a copy
 	// that is gone. Git's dates prove that only if its history is the session's:
@@ -36,29 +33,26 @@ func (b *blamer) traceLine(file index.FileQuery, line BlameLine) {
 	var inTime, doubtful []index.Fact
 	for _, patch := range patches {
 		switch {
-		case line.Committed == 0 || patch.Time <= line.Committed+commitSlack:
+		case commit == nil || patch.Time <= commit.Committed+commitSlack:
 			inTime = append(inTime, patch)
 		case !slices.Contains(file.Commits, patch.File.Commit):
 			doubtful = append(doubtful, patch)
 			b.doubt(patch)
 		}
 	}
-	var commits []index.Fact
-	if line.Commit != "" {
-		commits = b.view.Commits(line.Commit)
-	}
 	switch {
 	case len(inTime) > 0:
 		b.addAll(inTime)
 	case len(doubtful) > 0:
 		b.addAll(doubtful)
-		b.Notes = append(b.Notes, fmt.Sprintf("git dates this line earlier, to commit %.7s, so the patch may only have written it again", line.Commit))
-	case len(commits) > 0:
-		b.addAll(commits)
+		b.Notes = append(b.Notes, fmt.Sprintf("git dates this line earlier, to commit %.7s, so the patch may only have written it again", commit.Hash))
+	case commit != nil:
+		b.addCommit(*commit)
 		for i := range b.Rows {
 			b.Rows[i].Path = adapter.Optional(file.Path)
 		}
-	case ambiguous:
+	}
+	if len(b.Rows) == 0 && ambiguous {
 		b.Notes = append(b.Notes, "the file has this line more than once, and the patches do not tell the copies apart")
 	}
 }

@@ -34,6 +34,9 @@ func Find(path string) Checkout {
 // git runs a command in the checkout, and returns its output. A failure is
 // reported by the first line of git's complaint.
 func (c Checkout) git(ctx context.Context, input string, args ...string) (string, error) {
+	if c == "" {
+		return "", errors.New("not in a git repository")
+	}
 	// Paths are never patterns, and the repository's settings start no monitor.
 	options := []string{"-C", string(c), "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}
 	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)

@@ -14,14 +14,25 @@ func IsHash(text string) bool {
 	return len(text) >= 4 && len(text) <= 64 && strings.Trim(text, "0123456789abcdefABCDEF") == ""
 }
 
-// Resolve returns the hash of the commit that a name such as HEAD~2 stands for,
-// or "".
-func (c Checkout) Resolve(ctx context.Context, name string) string {
-	out, err := c.git(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
-	if hash := strings.TrimSpace(out); err == nil && IsHash(hash) {
-		return hash
+// A Commit is what git knows of one.
+type Commit struct {
+	Hash, Subject       string
+	Authored, Committed time.Time
+}
+
+// Commit returns the commit that a hash or a name such as HEAD~2 stands for.
+func (c Checkout) Commit(ctx context.Context, name string) (commit Commit, found bool) {
+	out, err := c.git(ctx, "", "rev-list", "--max-count=1", "--format=%at%n%ct%n%s", "--end-of-options", name+"^{commit}", "--")
+	lines := strings.Split(strings.TrimPrefix(out, "commit "), "\n")
+	if err != nil || len(lines) < 4 {
+		return commit, false
 	}
-	return ""
+	return Commit{lines[0], lines[3], unixTime(lines[1]), unixTime(lines[2])}, true
+}
+
+func unixTime(text string) time.Time {
+	seconds, _ := strconv.ParseInt(text, 10, 64) // a commit with a broken date counts as old
+	return time.Unix(seconds, 0)
 }
 
 // Holds returns those of some whole hashes that are commits of the repository.
@@ -36,10 +47,8 @@ func (c Checkout) Holds(ctx context.Context, hashes []string) []string {
 
 // An Origin is the commit that last changed a line.
 type Origin struct {
-	Hash      string // empty if the line is not committed yet
-	Subject   string
-	Committed time.Time
-	Path      string // the file's name in that commit, from the top of the checkout
+	Commit        // zero if the line is not committed yet
+	Path   string // the file's name in that commit, from the top of the checkout
 	// Cutoff is true if a shallow clone's history ends at this commit, so that the
 	// line may be older.
 	Cutoff bool
@@ -54,15 +63,13 @@ func (c Checkout) Blame(ctx context.Context, path string, line int) (Origin, err
 		return Origin{}, err
 	}
 	field := func(name string) string { return strings.Join(after(out, name+" "), "") }
-	origin := Origin{Hash: hash, Subject: field("summary"), Path: field("filename")}
+	origin := Origin{Commit: Commit{hash, field("summary"), unixTime(field("author-time")), unixTime(field("committer-time"))}, Path: field("filename")}
 	if unquoted, err := strconv.Unquote(origin.Path); err == nil {
 		origin.Path = unquoted
 	}
-	seconds, err := strconv.ParseInt(field("committer-time"), 10, 64)
-	origin.Committed = time.Unix(seconds, 0)
 	if len(after(out, "boundary")) > 0 {
 		shallow, _ := c.git(ctx, "", "rev-parse", "--is-shallow-repository")
 		origin.Cutoff = strings.TrimSpace(shallow) == "true"
 	}
-	return origin, err
+	return origin, nil
 }

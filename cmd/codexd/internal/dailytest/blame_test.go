@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -215,6 +216,23 @@ func TestBlameFindsACommitByAHashOfAnyLength(t *testing.T) {
 		c.blames(name, "commit it: commit by commit")
 	}
 	c.blames(hash[:4] + strings.Map(func(r rune) rune { return '0' + (r+1)%10 }, hash[4:]))
+}
+
+func TestBlameKnowsARebasedCommitByItsSubjectAndTime(t *testing.T) {
+	u := newUser(t)
+	c := u.clone("shop", shopRemote)
+	var authored time.Time
+	u.works(c.root, shopRemote, "commit it", func(t *rollout.Thread) {
+		commits("0123abc", "Tidy up")(t)
+		authored = t.Now()
+	})
+	for _, at := range []time.Time{authored, authored.Add(time.Minute)} {
+		c.git("commit", "--allow-empty", "-m", "Tidy up", "--date", at.Format(time.RFC3339))
+	}
+	c.blames("HEAD")
+	c.blames("HEAD~1", "commit it: commit by commit")
+	_, notice := c.codexd(0, "blame", c.git("rev-parse", "--short", "HEAD~1"))
+	u.holds(notice, "amended or rebased")
 }
 
 func TestBlameGivesThePersonsWordsForASubagentAndForAYes(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
-	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
 	"github.com/codexd/codexd/index/report"
 )
 
@@ -81,7 +80,7 @@ func logEntryOf(e report.LogEntry) *logEntry {
 		}
 	}
 	for _, f := range report.MostChanged(e.Files)[:len(e.Files)-out.MoreFiles] {
-		out.Files = append(out.Files, file{short(worklog.RelativePath(f.Path, string(e.Cwd))), string(f.Kind), f.Added, f.Removed})
+		out.Files = append(out.Files, file{short(dialog.Relative(f.Path, string(e.Cwd))), string(f.Kind), f.Added, f.Removed})
 	}
 	for _, c := range e.Commits[out.MoreCommits:] {
 		out.Commits = append(out.Commits, commit{label(c.Hash), short(c.Subject)})

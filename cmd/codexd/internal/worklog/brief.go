@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/index/report"
 )
@@ -56,7 +57,7 @@ func Brief(b report.Brief) string {
 
 	var files, commits, plan []string
 	for _, file := range b.Files {
-		files = append(files, fileText(RelativePath(file.Path, string(b.Cwd)), file))
+		files = append(files, fileText(dialog.Relative(file.Path, string(b.Cwd)), file))
 	}
 	for _, commit := range b.Commits {
 		commits = append(commits, commitText(commit))

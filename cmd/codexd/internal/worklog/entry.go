@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
 	"github.com/codexd/codexd/cmd/codexd/internal/page"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/index/report"
@@ -86,7 +87,7 @@ func (w logWriter) files(e report.LogEntry) string {
 	}
 	var paths, names []string
 	for _, file := range report.MostChanged(e.Files) {
-		name := RelativePath(file.Path, string(e.Cwd))
+		name := dialog.Relative(file.Path, string(e.Cwd))
 		if paths = append(paths, fileText(name, file)); named[baseName(name)] == 1 {
 			name = baseName(name)
 		}

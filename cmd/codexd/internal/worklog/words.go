@@ -12,22 +12,8 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/term"
-	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
 )
-
-// RelativePath returns a path from a session's folder on, if it lies below that.
-func RelativePath(path, cwd string) string {
-	if cwd == "" || !index.Within(path, cwd) {
-		return path
-	}
-	// The two may be spelled differently, so the names below cwd are counted.
-	below, start := strings.Count(index.PathKey(path), "/")-strings.Count(strings.TrimSuffix(index.PathKey(cwd), "/"), "/"), len(path)
-	for range below {
-		start = max(0, strings.LastIndexAny(path[:start], `/\`))
-	}
-	return cmp.Or(strings.TrimLeft(path[start:], `/\`), path)
-}
 
 func baseName(path string) string {
 	path = strings.TrimRight(path, `/\`)

@@ -67,8 +67,10 @@ def plugin(stage: Stage) -> None:
     }
     stage.configure(installed, code_mode=True)
     commit = "git add -A && git -c user.name=Dev -c user.email=dev@example.com commit -m 'Round the numbat totals'"
+    plan = [{"step": "Round them", "status": "completed"}, {"step": "Tell finance", "status": "pending"}]
     earlier = stage.exec(
         "Round the numbat totals.",
+        do(program(source=f"await tools.update_plan({json.dumps({'plan': plan})});")),
         do(add_file("totals.py", "total = round(numbat_sum)")),
         do(shell(commit, expect="numbat")),
         say("They are rounded now."),
@@ -84,6 +86,7 @@ def plugin(stage: Stage) -> None:
         use("blame", r'"evidence":"commit".*"prompt":"Round the numbat totals', target="HEAD"),
         use("log", r'"path":"totals.py".*They are rounded now', file="totals.py"),
         use("brief", r"Reply: They are rounded now.*totals.py \(new, \+1\)", session=str(earlier.id)),
+        use("brief", r"open in the plan:\\n- Tell finance \(pending\)", session=str(earlier.id)),
         use("show", "They are rounded now", session=str(earlier.id), from_end=True),
         do(program(source="text(ALL_TOOLS.find(t => t.name.endsWith('codexd__log')));", expect="print only result.structuredContent")),
         say("You asked for it."),
