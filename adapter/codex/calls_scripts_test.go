@@ -56,6 +56,16 @@ func TestLegacyScriptsAreReadFromWhatTheyPrint(t *testing.T) {
 	}
 }
 
+func TestANestedCallGoesToTheScriptThatCouldMakeIt(t *testing.T) {
+	for name, first := range map[string]string{"spelled out": `tools.exec_command({cmd: "make"})`, "computed": `tools.exec_command({cmd: pick()})`} {
+		steps := action.Steps(inTurn().script("a", first).output("a", "Script running with cell ID 1\nOutput:\n").
+			script("b", `tools.exec_command({cmd: "ls"})`).ended("exec-1", "make", 2, "").ended("exec-2", "ls", 0, "").
+			scriptEnd("b", "Script completed").read(t).Own())
+		equal(t, name, []string{action.Label(steps[0].Culprit()), action.Ending(steps[1].Call)}, []string{"make", ""})
+		equal(t, name, []int{len(steps[0].Nested), len(steps[1].Nested)}, []int{1, 1})
+	}
+}
+
 func TestResultsThatVersion1MissedMoveNoID(t *testing.T) {
 	idAfter := func(printed string) string {
 		own := inTurn().script("s", shellScript("ls")).scriptEnd("s", "Script completed", printed).reply("Done.").read(t).Own()

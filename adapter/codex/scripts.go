@@ -7,6 +7,7 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/adapter/codex/internal/excerpt"
 	"github.com/codexd/codexd/adapter/codex/internal/outcome"
 	"github.com/codexd/codexd/adapter/codex/internal/wire"
 	"github.com/codexd/codexd/adapter/internal/intent"
@@ -68,6 +69,9 @@ func (c *Converter) readNested(kind workKind, work *wire.Work, ended adapter.Ins
 	if len(scripts) == 0 {
 		return
 	}
+	if len(scripts) > 1 {
+		scripts = possibleMakers(scripts, kind, work)
+	}
 	parent := scripts[len(scripts)-1]
 	call := &adapter.Call{Examined: true, Folder: cmp.Or(c.workFolder(), parent.Span.Call.Folder), Escalated: parent.Span.Call.Escalated}
 	judgeWork(call, kind, work)
@@ -83,6 +87,30 @@ func (c *Converter) readNested(kind workKind, work *wire.Work, ended adapter.Ins
 	} else {
 		parent.Script.include(call)
 	}
+}
+
+// possibleMakers narrows several open scripts to those whose source could have
+// made a call. If none could, it keeps them all.
+func possibleMakers(scripts []*openCall, kind workKind, work *wire.Work) []*openCall {
+	command := excerpt.Ends(outcome.Command(work.Command), commandLimit)
+	spells := func(call *adapter.Call) bool { return slices.Contains(call.Commands, command) }
+	tests := []func(*openCall) bool{func(open *openCall) bool { return kind == patchWork && len(open.Span.Call.Files) > 0 }}
+	if kind == commandWork {
+		tests = []func(*openCall) bool{
+			func(open *openCall) bool { return spells(open.Span.Call) && open.Script.Ran < open.Script.Runs },
+			func(open *openCall) bool { return spells(open.Span.Call) },
+			func(open *openCall) bool { // it computes a command
+				commands := open.Span.Call.Commands
+				return len(commands) < open.Script.Runs || strings.Contains(strings.Join(commands, ""), "${")
+			},
+		}
+	}
+	for _, could := range tests {
+		if makers := slices.DeleteFunc(slices.Clone(scripts), func(open *openCall) bool { return !could(open) }); len(makers) > 0 {
+			return makers
+		}
+	}
+	return scripts
 }
 
 func nestedSpan(script *adapter.Span, call *adapter.Call, ended adapter.Instant) adapter.Span {
@@ -131,56 +159,5 @@ func (c *Converter) concludeScript(open *openCall, body string, parts []wire.Par
 		facts := *cmp.Or(call.Facts, &adapter.Facts{})
 		facts.Edits = slices.Concat(script.Patch, facts.Edits)
 		call.Facts = &facts
-	}
-}
-
-// scriptOutput returns the commands' results that a script printed, and its
-// output with each of them reduced to what the command wrote.
-func scriptOutput(body string, parts []wire.Part, headers outcome.Headers) (printed []outcome.Printed, reduced string) {
-	if len(parts) == 1 && strings.HasPrefix(parts[0].Text, "Script ") { // the status and the rest in one string
-		results, text := outcome.ReadPrinted(body, headers)
-		for i := range results {
-			results[i].WholePart = false
-		}
-		return results, text
-	}
-	plain := slices.Clone(parts)
-	for i, part := range parts {
-		var results []outcome.Printed
-		if results, plain[i].Text = outcome.ReadPrinted(part.Text, headers); len(results) > 0 && headers == outcome.OneHeader {
-			headers = outcome.NoHeaders
-		}
-		printed = append(printed, results...)
-	}
-	if len(printed) == 0 {
-		return nil, body
-	}
-	return printed, outcome.Read("exec", joinOutput(plain), 0).Body
-}
-
-// readPrinted takes nested commands from the results that a script printed. They
-// can be named only if there is one result for each command that it spells out.
-func (c *Converter) readPrinted(open *openCall, results []outcome.Printed) {
-	script := open.Script
-	named := len(results) > 0 && len(results) == len(script.Commands) && len(results) == script.Runs && script.Ran == 0
-	script.Named = script.Named || named
-	for i, result := range results {
-		call, aim := &adapter.Call{Examined: true, Folder: open.Span.Call.Folder}, intent.Intent{}
-		if named {
-			call, aim = new(script.Commands[i].Call), script.Commands[i].Intent
-		} else if result.Outcome.IsError() {
-			aim.Miss = joinedIntent(script.Commands).Miss
-		}
-		if script.Patched {
-			aim.Patch = nil // a patch through the shell has a record of its own
-		}
-		call.Name, call.Outcome, call.ExitCode, call.DurationMS = result.Tool, result.Outcome, result.ExitCode, result.DurationMS
-		c.setOutput(call, aim, result.Body)
-		if span := nestedSpan(open.Span, call, c.now); result.WholePart {
-			c.add(span)
-		} else {
-			c.addExtra(span)
-		}
-		script.include(call)
 	}
 }

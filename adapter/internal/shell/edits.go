@@ -57,9 +57,9 @@ func (l Line) Writes() (edits []adapter.Edit, leading int) {
 		}
 		certain = certain && !c.inner && (len(made) > 0 || effect == 0 && c.name != "exit" || c.name == "mkdir")
 		for _, edit := range made {
-			if edit, evident := l.inProject(edit); evident && !slices.ContainsFunc(edits, func(known adapter.Edit) bool {
-				return known.Path == edit.Path && known.Kind == edit.Kind
-			}) && len(edits) < maxWrites {
+			edit, evident := l.inProject(edit)
+			isRepeat := slices.ContainsFunc(edits, func(known adapter.Edit) bool { return known.Path == edit.Path && known.Kind == edit.Kind })
+			if evident && !isRepeat && len(edits) < maxWrites {
 				edits = append(edits, edit)
 			}
 		}
@@ -132,7 +132,7 @@ func resolveWord(folder, file string) string {
 	if strings.Contains(file, unknown) || strings.Contains(folder, unknown) && strings.Contains(file, "..") {
 		return unknown
 	}
-	return Resolve(folder, file)
+	return strings.Clone(Resolve(folder, file)) // so as not to keep the whole command in memory
 }
 
 func (c command) isRecursive() bool {

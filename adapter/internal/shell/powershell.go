@@ -80,6 +80,9 @@ func (r *looseReader) statement() statement {
 		case first && r.atAssignment():
 			name, rest, _ := strings.Cut(r.rest, "=")
 			s.assigns, r.rest = strings.ToLower(strings.TrimSpace(name[1:])), rest
+		case r.accept("<<"), r.accept("<"): // its input
+			r.skipSpace()
+			r.word()
 		case r.atRedirect():
 			r.redirect(&s)
 		case first && r.atFileMethod():

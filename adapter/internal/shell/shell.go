@@ -4,6 +4,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -14,8 +15,11 @@ const unknown = "\x00"
 // temporaryFile stands for the name of a file that mktemp or the like makes.
 const temporaryFile = "/tmp/" + unknown
 
-// maxDepth bounds the nesting of blocks, and of shells that start shells.
-const maxDepth = 24
+// Bounds on the work that one line can cause.
+const (
+	maxLength = 256 << 10
+	maxDepth  = 24 // of blocks, and of shells that start shells
+)
 
 // A joint says how a command follows the one before it.
 type joint uint8
@@ -59,15 +63,29 @@ func parse(text string, powerShell bool, depth int) []command {
 	if text == "" || depth > maxDepth {
 		return nil
 	}
-	var commands []command
-	parsed := false
-	if !powerShell || strings.Contains(text, "<<") { // PowerShell has no here-documents, but Git Bash does
-		commands, parsed = parsePOSIX(text)
+	if len(text) > maxLength {
+		text = text[:maxLength] + "${cut}" // a variable stands for text that is not known
 	}
-	if !parsed {
-		commands = parseLoosely(text)
+	// PowerShell has no here-documents, but a POSIX shell on Windows does.
+	heading := hereDocumentHeading(text)
+	if !powerShell || heading != "" && !strings.Contains(heading, "\n") {
+		if commands, parsed := parsePOSIX(text); parsed {
+			return unwrapAll(commands, depth)
+		}
+		text = cmp.Or(heading, text) // a document's lines are no commands
 	}
-	return unwrapAll(commands, depth)
+	return unwrapAll(parseLoosely(text), depth)
+}
+
+// hereDocumentHeading returns text up to the end of the line that starts its
+// first here-document, or "" if it has none.
+func hereDocumentHeading(text string) string {
+	before, after, _ := strings.Cut(text, "<<")
+	line, _, hasBody := strings.Cut(after, "\n")
+	if delimiter := strings.TrimLeft(line, `-'" `); !hasBody || delimiter == "" || !isLetter(delimiter[0]) {
+		return ""
+	}
+	return text[:len(before)+len("<<")+len(line)]
 }
 
 // looksLikePowerShell reports whether text starts with a cmdlet, a variable or

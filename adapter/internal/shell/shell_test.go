@@ -56,6 +56,8 @@ func TestEffect(t *testing.T) {
 func TestWrites(t *testing.T) {
 	for _, c := range []struct{ folder, command, want string }{
 		{"/shop", "cat > src/a.py <<'EOF'\necho x > b.py\nEOF", "update /shop/src/a.py"},
+		{"/shop", "tee a.py << 'EOF'\nif a > b.c:\n    rm(x", "update /shop/a.py"},
+		{windows, "@'\ncout << a;\nb > c.txt\n'@ | Set-Content a.cpp", `update C:\shop\a.cpp`},
 		{"/shop", "cd api && echo x | tee -a ../notes.md >/dev/null", "update /shop/notes.md"},
 		{"/shop", "(cd api; date > a.txt); date > b.txt", "update /shop/api/a.txt, update /shop/b.txt"},
 		{"/shop", `f=a.go; sed -i -e 's/a/b/' "$f" b.go`, "update /shop/a.go, update /shop/b.go"},

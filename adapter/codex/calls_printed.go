@@ -1,0 +1,62 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex/internal/outcome"
+	"github.com/codexd/codexd/adapter/codex/internal/wire"
+	"github.com/codexd/codexd/adapter/internal/intent"
+)
+
+// scriptOutput returns the commands' results that a script printed, and its
+// output with each of them reduced to what the command wrote.
+func scriptOutput(body string, parts []wire.Part, headers outcome.Headers) (printed []outcome.Printed, reduced string) {
+	if len(parts) == 1 && strings.HasPrefix(parts[0].Text, "Script ") { // the status and the rest in one string
+		results, text := outcome.ReadPrinted(body, headers)
+		for i := range results {
+			results[i].WholePart = false
+		}
+		return results, text
+	}
+	plain := slices.Clone(parts)
+	for i, part := range parts {
+		var results []outcome.Printed
+		if results, plain[i].Text = outcome.ReadPrinted(part.Text, headers); len(results) > 0 && headers == outcome.OneHeader {
+			headers = outcome.NoHeaders
+		}
+		printed = append(printed, results...)
+	}
+	if len(printed) == 0 {
+		return nil, body
+	}
+	return printed, outcome.Read("exec", joinOutput(plain), 0).Body
+}
+
+// readPrinted takes nested commands from the results that a script printed. They
+// can be named only if there is one result for each command that it spells out.
+func (c *Converter) readPrinted(open *openCall, results []outcome.Printed) {
+	script := open.Script
+	named := len(results) > 0 && len(results) == len(script.Commands) && len(results) == script.Runs && script.Ran == 0
+	script.Named = script.Named || named
+	for i, result := range results {
+		call, aim := &adapter.Call{Examined: true, Folder: open.Span.Call.Folder}, intent.Intent{}
+		if named {
+			call, aim = new(script.Commands[i].Call), script.Commands[i].Intent
+		} else if result.Outcome.IsError() {
+			aim.Miss = joinedIntent(script.Commands).Miss
+		}
+		if script.Patched {
+			aim.Patch = nil // a patch through the shell has a record of its own
+		}
+		call.Name, call.Outcome, call.ExitCode, call.DurationMS = result.Tool, result.Outcome, result.ExitCode, result.DurationMS
+		c.setOutput(call, aim, result.Body)
+		if span := nestedSpan(open.Span, call, c.now); result.WholePart {
+			c.add(span)
+		} else {
+			c.addExtra(span)
+		}
+		script.include(call)
+	}
+}
