@@ -85,6 +85,23 @@ func TestRereadsAndANewStoreRepeatNothing(t *testing.T) {
 	})
 }
 
+func TestARereadBringsOnlyWhatWasWrittenSince(t *testing.T) {
+	withEngine(t, func(_ *testing.T, f *fixture) {
+		f.start()
+		p := f.tape("a").do(varied(3, fail)...)
+		f.commit(p)
+		unfollowed := flail(f.tape("b"))
+		f.pass(time.Minute)
+		p.do(fail("written during the upgrade"))
+		f.push(Batch{Session: p.session, Rollout: "a", Spans: p.spans, Reread: true})
+		f.push(Batch{Session: unfollowed.session, Rollout: "b", Spans: unfollowed.spans[1:2], Reread: true})
+		f.push(Batch{Session: unfollowed.session, Rollout: "b", Spans: flail(unfollowed).spans[2:], Reread: true})
+		if f.want(rate, "high firing", 1); !strings.HasPrefix(f.sent[0].Claim, "4 of the last 4") {
+			t.Errorf("sent %+v", f.sent)
+		}
+	})
+}
+
 func TestTroubleWhileDown(t *testing.T) {
 	for down, want := range map[time.Duration]string{time.Minute: "high firing", 8 * time.Minute: "", 48 * time.Hour: ""} {
 		withEngine(t, func(t *testing.T, f *fixture) {

@@ -94,12 +94,18 @@ func (s *state) restart(feed string, now adapter.Instant) {
 func (s *state) events(batches []Batch, horizon, now adapter.Instant) []event {
 	var events []event
 	for _, batch := range batches {
-		t := cmp.Or(s.tracks.rows[batch.Rollout], &track{Session: batch.Session.ID})
-		// An old fork's copied history cannot be told from its own work.
-		if batch.Reread || batch.Session.BoundaryUnknown {
-			t = &track{Session: batch.Session.ID}
+		t, tracked := s.tracks.rows[batch.Rollout]
+		if !tracked {
+			t = &track{Session: batch.Session.ID, History: batch.Reread}
+		}
+		switch {
+		case batch.Session.BoundaryUnknown: // an old fork's copied history cannot be told from its own work
+			*t = track{Session: t.Session, History: true}
 			t.pass(batch.Spans)
-		} else {
+		case batch.Reread:
+			events = append(events, t.reread(&batch.Session, batch.Spans)...)
+		default:
+			t.History = false
 			events = append(events, t.events(&batch.Session, batch.Spans)...)
 		}
 		t.Last = min(t.Last, now)

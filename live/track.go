@@ -52,6 +52,17 @@ type track struct {
 	Turn     *adapter.Span   `json:"turn,omitempty"`
 	Settings adapter.Turn    `json:"settings"`          // of the latest turn
 	Scripts  map[int]*script `json:"scripts,omitempty"` // by Step
+	// History is true if the file has only been read again, and never followed.
+	History bool `json:"history,omitempty"`
+}
+
+// reread returns what is new in a batch of a file that is read again, as after
+// an upgrade. Its steps and lines may have shifted, so only what happened after
+// the last line seen is new, and nothing is if the file was not being followed.
+func (t *track) reread(session *adapter.Session, spans []adapter.Span) []event {
+	seen, history := t.Last, t.History
+	*t = track{Session: t.Session, Last: seen, History: history}
+	return slices.DeleteFunc(t.events(session, spans), func(e event) bool { return history || e.at <= seen })
 }
 
 // events returns what is new in a batch of added and changed spans.
