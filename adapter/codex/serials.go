@@ -38,11 +38,12 @@ func (c *Converter) addExtra(span adapter.Span) *adapter.Span {
 }
 
 // addAs is add if version 1 made the span, and otherwise addExtra.
-func (c *Converter) addAs(inVersion1 bool, span adapter.Span) *adapter.Span {
+func (c *Converter) addAs(inVersion1 bool, span adapter.Span) {
 	if inVersion1 {
-		return c.add(span)
+		c.add(span)
+	} else {
+		c.addExtra(span)
 	}
-	return c.addExtra(span)
 }
 
 // setParent makes span a call made by script.
