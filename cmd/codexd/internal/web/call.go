@@ -62,12 +62,13 @@ func callViewOf(span adapter.Span, session adapter.Session) callView {
 // A callRun is calls that are shown one by one or, if it has a Summary, folded under that.
 type callRun struct {
 	Summary string
+	Labels  string // of its first few calls
 	Calls   []callView
 }
 
 // Runs folds each stretch of an entry's calls in which nothing failed or was changed.
 func (e entry) Runs() (runs []callRun) {
-	const fewestFolded = 3
+	const fewestFolded, labelWidth = 3, 36
 	standsOut := func(c callView) bool { return c.notable || c.Here }
 	for calls := e.Calls; len(calls) > 0; {
 		n := slices.IndexFunc(calls, standsOut)
@@ -76,7 +77,10 @@ func (e entry) Runs() (runs []callRun) {
 		}
 		run := callRun{Calls: calls[:max(n, 1)]}
 		if n >= fewestFolded {
-			run.Summary = term.Count(n, "call")
+			run.Summary, run.Labels = term.Count(n, "call"), worklog.OneLine(calls[0].Label, labelWidth)
+			for _, c := range calls[1:fewestFolded] {
+				run.Labels += " · " + worklog.OneLine(c.Label, labelWidth)
+			}
 		}
 		runs, calls = append(runs, run), calls[len(run.Calls):]
 	}
@@ -95,7 +99,7 @@ type diffLine struct{ Class, Text string }
 
 func detailOf(call *adapter.Call) *callDetail {
 	d := &callDetail{Output: strings.Trim(call.Output, "\r\n"), Diff: diffOf(action.Patch(call))}
-	if commands := action.Commands(call); d.Diff == nil || call.Script && len(commands) > 0 {
+	if d.Diff == nil || call.Script && len(action.Commands(call)) > 0 {
 		d.Input = cmp.Or(call.Command, call.Input)
 	}
 	if d.Output == "" && d.Diff == nil {

@@ -214,7 +214,7 @@ func (c *conversation) endTurn() {
 
 // speechOf returns nil for text that Codex injected.
 func speechOf(span adapter.Span) *speech {
-	s := &speech{Text: span.Text, Time: span.Start, RolledBack: span.RolledBack}
+	s := &speech{Text: strings.Trim(span.Text, "\r\n"), Time: span.Start, RolledBack: span.RolledBack}
 	switch prompt := span.Prompt; {
 	case prompt == nil:
 		s.Who, s.Class, s.IsReply = "Codex", "reply", true

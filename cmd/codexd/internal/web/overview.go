@@ -43,6 +43,7 @@ type turnLink struct {
 type findingLink struct {
 	live.Alert
 	Anchor, Link string
+	Turn         int // 0 if it is not known
 }
 
 func readOverview(ctx context.Context, client *daemon.Client, page daemon.Page, findings []live.Alert) (o overview, err error) {
@@ -76,10 +77,10 @@ func readOverview(ctx context.Context, client *daemon.Client, page daemon.Page, 
 
 // linkTo leads to the turn in which a finding fired, or to the subagent that it is about.
 func (o overview) linkTo(finding live.Alert) findingLink {
-	link := findingLink{finding, findingAnchor(finding), sessionLink(finding.SessionID)}
+	link := findingLink{Alert: finding, Anchor: findingAnchor(finding), Link: sessionLink(finding.SessionID)}
 	for _, turn := range o.Turns {
 		if finding.SessionID == o.Session.ID && finding.FiredAt != nil && turn.Start <= adapter.InstantOf(*finding.FiredAt) {
-			link.Link = turn.Link + "#" + link.Anchor
+			link.Link, link.Turn = turn.Link+"#"+link.Anchor, turn.Number
 		}
 	}
 	return link

@@ -139,7 +139,7 @@ func (view *searchView) addHits(v *visit, filter index.Filter) error {
 			view.Full = append(view.Full, row)
 		}
 	}
-	if result.More {
+	if result.More || result.MoreNear {
 		view.More = v.link("limit", strconv.Itoa(2*limit))
 	}
 	return view.addChanges(v, strings.TrimSpace(v.query.Get("q")))

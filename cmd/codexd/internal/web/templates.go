@@ -45,7 +45,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"path":     term.Path,
 		"relative": func(path, folder string) string { return term.Line(dialog.Relative(path, folder)) },
 
-		"ago":        func(t *time.Time) string { return term.Ago(t, time.Now()) },
+		"ago":        ago,
 		"when":       func(t *time.Time) string { return term.Time(t, time.Local) },
 		"count":      term.Count,
 		"noun":       func(n int, noun string) string { return english.PluralWord(n, noun, "") },
@@ -62,6 +62,14 @@ var templates = sync.OnceValue(func() *template.Template {
 		"styleSheet": func() template.CSS { return template.CSS(styleSheet()) },
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
+
+// ago gives the date once a time is too old for "2 weeks ago" to place it.
+func ago(t *time.Time) string {
+	if t != nil && time.Since(*t) > 7*day {
+		return t.Local().Format("2 Jan 2006")
+	}
+	return term.Ago(t, time.Now())
+}
 
 func alertTone(severity live.Severity) page.Tone {
 	return map[live.Severity]page.Tone{live.Low: page.Muted, live.Medium: page.Warn, live.High: page.Bad}[severity]

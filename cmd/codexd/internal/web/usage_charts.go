@@ -51,7 +51,7 @@ func usageCharts(v *visit, filter index.Filter, days report.Stats) ([]page.Chart
 	if days.Total.CostUSD == nil {
 		return []page.Chart{tokens}, nil
 	}
-	dollars := func(value float64) string { return "$" + humanize.CommafWithDigits(value, 2) }
+	dollars := func(value float64) string { return "$" + humanize.Ftoa(value) }
 	cost := barChart(v, periods, dollars, func(s report.Spend) []page.Segment {
 		return []page.Segment{{Share: amount(s.CostUSD), Tone: page.Good}}
 	})

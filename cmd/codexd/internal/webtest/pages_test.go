@@ -22,7 +22,7 @@ func TestPagesArriveWithTheirContent(t *testing.T) {
 				s.daemon()
 			}
 			s.serve()
-			s.holds(s.get("/"), "git.example.com/dev/shop", "move the styles out of the html page", "and minify the sheet", "web/page.html", commit)
+			s.holds(s.get("/"), "move the styles out of the html page", "git.example.com/dev/shop", "and minify the sheet", "web/page.html", commit)
 			s.holds(s.get("/?q=html+styles"), `id="matches"`, "<mark>styles</mark>", "!Near matches")
 			s.holds(s.get("/?q=move+styles+out+of+jinja+page"), "Near matches", "<mark>styles</mark>", "lacks: jinja", `!id="matches"`)
 			s.holds(s.get("/?q=page.html"), "Who changed", "move the styles", "changed web/page.html")
@@ -30,7 +30,7 @@ func TestPagesArriveWithTheirContent(t *testing.T) {
 			s.holds(s.get("/?q=styles&until=2020-01-01"), "Nothing found up to 2020-01-01", "Clear the filters")
 
 			session := s.get("/session/" + thread.ID)
-			s.holds(session, "codex resume "+thread.ID, `id="outline"`, "and minify", `id="findings"`, `id="files"`, "web/page.html", `id="commits"`, commit,
+			s.holds(session, "codex resume "+thread.ID, `id="outline"`, "and minify", `id="files"`, "web/page.html", `id="commits"`, commit, `id="findings"`,
 				`id="conversation"`, "move the styles", "node lint-a.js", "TypeError: sheet is undefined", `class="notice finding`, "<strong>site.css</strong>", "!the-middle")
 			s.holds(s.get(s.link(session, `data-load="([^"]+)">\s*<summary[^\n]*cat page.html`)), "the-middle")
 			s.holds(s.get(s.link(session, `data-load="([^"]+)">\s*<summary[^\n]*patch`)), `class="remove">-&lt;style`, `class="add">&#43;&lt;link`)
