@@ -15,7 +15,7 @@ import (
 )
 
 // spansInPart is how many spans one request brings, however long the session.
-const spansInPart = 300
+const spansInPart = 500
 
 type sessionView struct {
 	frame

@@ -82,7 +82,10 @@ func TestSearchingAndReadingByKeyboard(t *testing.T) {
 	s.shopWork()
 	b := s.openTab()
 	b.until(`location.search === ""`)
-	b.press("/html sty")
+	b.press("/")
+	b.until(`document.activeElement.id === "q"`)
+	b.evaluate(`document.activeElement.select()`) // chromedp types the slash even though the page has refused it
+	b.press("html sty")
 	b.until(`document.querySelector("#matches mark") && location.search.startsWith("?q=html+sty&")`)
 	b.press(kb.Escape + "j")
 	b.until(`document.activeElement.closest("#matches")`)
