@@ -19,8 +19,8 @@ type part struct {
 	ID      string
 	Entries []entry
 	// Earlier and Later bring the parts on either side, and Follow this one as it grows.
-	Earlier, Later partLink
-	Follow         string
+	Earlier, Later  partLink
+	Follow, Version string
 }
 
 // A partLink has the address of a part alone, and of a whole page that shows it.

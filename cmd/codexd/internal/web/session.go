@@ -54,18 +54,16 @@ func sessionPage(v *visit) error {
 	return v.show(http.StatusOK, "session", view)
 }
 
-// sessionPart sends more of a session. Asked for the spans from a position on, it
-// is following the session, and waits until that has changed.
+// sessionPart sends more of a session. If the browser names the version that it
+// has, it is following the session, and the answer waits until that has changed.
 func sessionPart(v *visit) error {
 	var session adapter.Session
 	var agent *agentView
-	look := func() (version string, pause time.Duration, err error) {
-		session, agent, err = v.readSession()
-		version, pause = fmt.Sprint(session.LastActive().UnixMilli(), session.HumanTurns, session.ToolCalls), relaxedPause
-		if agent != nil {
-			version, pause = version+agent.Label(), briskPause
+	look := func() (_ string, _ time.Duration, err error) {
+		if session, agent, err = v.readSession(); agent == nil {
+			return sessionVersion(session, nil), relaxedPause, err
 		}
-		return version, pause, err
+		return sessionVersion(session, agent), briskPause, err
 	}
 	if changed, err := v.awaitChange(look); !changed {
 		return err
@@ -80,6 +78,15 @@ func sessionPart(v *visit) error {
 		return err
 	}
 	return v.show(http.StatusOK, "session-update", view)
+}
+
+// sessionVersion changes whenever a session's page would.
+func sessionVersion(s adapter.Session, agent *agentView) string {
+	version := fmt.Sprint(s.LastActive().UnixMilli(), s.HumanTurns, s.ToolCalls)
+	if agent != nil {
+		version += " " + agent.Label()
+	}
+	return version
 }
 
 // readSession returns the session in the address, and its state if it is recent enough to have one.
@@ -133,6 +140,7 @@ func (v *visit) readSessionView(session adapter.Session, agent *agentView, wante
 		page, reader.here = startingAt(page, *wanted.Around), nil
 	}
 	view.Part = reader.part(page)
+	view.Part.Version = sessionVersion(session, agent)
 	view.Part.addLinks(page)
 	return view, nil
 }

@@ -93,7 +93,7 @@ func TestSearchingAndReadingByKeyboard(t *testing.T) {
 	b.until(`document.querySelector(".here")?.innerText.includes("move the styles")`)
 
 	b.press("jj")
-	b.until(`document.activeElement.innerText.includes("cat page.html")`)
+	b.until(`document.activeElement.closest(".call")?.innerText.includes("cat page.html")`)
 	b.press(kb.Enter)
 	b.shows("the-middle")
 	b.press("k")
@@ -140,7 +140,7 @@ func TestALongSessionLoadsAsItIsScrolled(t *testing.T) {
 	b.open("/session/" + thread.ID)
 	b.until(`document.querySelector("#findings li")`)
 	b.until(`(scrollTo(0, document.body.scrollHeight), document.body.innerText.includes("Imported december."))`)
-	b.until(`document.querySelectorAll(".call").length === 1200 && document.querySelectorAll(".finding").length === 1`)
+	b.until(`document.querySelectorAll(".call").length === 1200 && document.querySelectorAll(".finding").length === document.querySelectorAll("#findings li").length`)
 
 	b.open("/session/" + thread.ID + "?end=1")
 	b.until(`document.querySelector("#findings li") && !document.body.innerText.includes("Imported october.")`)

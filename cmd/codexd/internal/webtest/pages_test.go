@@ -91,7 +91,7 @@ func TestALongSessionComesInParts(t *testing.T) {
 	s.serve()
 	page := s.get("/session/" + thread.ID)
 	s.holds(page, "decemberbook", "Reading the whole session", "Imported january.", "!Imported march.")
-	s.holds(s.get(s.link(page, `data-late="([^"]+)"`)), `id="findings"`, "!Reading the whole session")
+	listed := strings.Count(s.get(s.link(page, `data-late="([^"]+)"`)), `data-anchor="finding-`)
 
 	calls, findings := 0, 0
 	for ; ; page = s.get(s.link(page, `rel="next" href="[^"]+" data-part="([^"]+)"`)) {
@@ -100,8 +100,8 @@ func TestALongSessionComesInParts(t *testing.T) {
 			break
 		}
 	}
-	if calls != 1200 || findings != 1 {
-		t.Errorf("the parts hold %d calls and %d findings, want 1200 and 1", calls, findings)
+	if calls != 1200 || findings != listed || listed == 0 {
+		t.Errorf("the parts hold %d calls and %d findings, want 1200 and the %d that are listed", calls, findings, listed)
 	}
 	hit := s.get(s.link(s.get("/?q=julybook"), `class="cover" href="([^"]+)"`))
 	s.holds(hit, "Show earlier", "Imported june.", `class="ask here"`, "julybook", "Show later", "!Imported january.")

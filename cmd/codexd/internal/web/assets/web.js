@@ -35,7 +35,9 @@ function swap(fresh) {
     if (old.nextElementSibling) fresh.querySelector("[rel=next]")?.remove();
   }
   const scrolled = all("aside [id] > :last-child").map((list) => [list.parentElement.id, list.scrollTop]);
+  const here = old.querySelector(".here")?.id;
   old.replaceWith(fresh);
+  document.getElementById(here)?.classList.add("here");
   for (const [id, top] of scrolled) document.getElementById(id)?.lastElementChild.scrollTo(0, top);
   const again = focused && document.getElementById(focused);
   if (again) (again.matches("[data-stop]") ? again : again.querySelector("[data-stop]"))?.focus({ preventScroll: true });
@@ -163,7 +165,7 @@ async function follow(selector) {
       continue;
     }
     try {
-      const { response, page } = await get(element.dataset.follow, { headers: { "If-None-Match": version } });
+      const { response, page } = await get(element.dataset.follow, { headers: { "If-None-Match": element.dataset.version ? `"${element.dataset.version}"` : version } });
       if (response.status === 304) continue;
       document.getElementById("failure").replaceChildren(...(response.ok ? [] : page.querySelector(".empty p").childNodes));
       document.getElementById("failure").hidden = response.ok;
