@@ -104,8 +104,9 @@ func (w *world) answersAs(release string, routes bool) {
 		var then exchange
 		w.must(json.Unmarshal([]byte(line), &then))
 		if routes || !then.isRoute() {
-			for _, loss := range losses("", w.decoded(then.Answer), w.decoded(w.answer(then))) {
-				w.Errorf("%s: %s", strings.Join(then.Ask, " "), loss)
+			ask := strings.Join(then.Ask, " ")
+			for _, fault := range unexplained(filepath.Base(release), ask, losses("", w.decoded(then.Answer), w.decoded(w.answer(then)))) {
+				w.Errorf("%s: %s", ask, fault)
 			}
 		}
 	}
@@ -126,14 +127,17 @@ var free = []string{
 	"score", "cost_usd", "unpriced_tokens", "reason",
 }
 
+// A loss is a place in an answer that is not what it was.
+type loss struct{ path, then, now string }
+
 // losses returns what a reader of then would miss in now. Objects may gain fields.
-func losses(path string, then, now any) (lost []string) {
+func losses(path string, then, now any) (lost []loss) {
 	switch then := then.(type) {
 	case map[string]any:
 		fields, _ := now.(map[string]any)
 		for name, value := range then {
 			if later, kept := fields[name]; !kept {
-				lost = append(lost, path+"."+name+" is gone")
+				lost = append(lost, loss{path + "." + name, fmt.Sprint(value), "gone"})
 			} else if !slices.Contains(free, name) {
 				lost = append(lost, losses(path+"."+name, value, later)...)
 			}
@@ -141,14 +145,14 @@ func losses(path string, then, now any) (lost []string) {
 	case []any:
 		items, isList := now.([]any)
 		if !isList || len(items) != len(then) {
-			return []string{fmt.Sprintf("%s had %d items, and is %.200v", path, len(then), fmt.Sprint(now))}
+			return []loss{{path, fmt.Sprintf("%d items", len(then)), fmt.Sprintf("%d items: %.200v", len(items), fmt.Sprint(now))}}
 		}
 		for i := range then {
 			lost = append(lost, losses(fmt.Sprintf("%s[%d]", path, i), then[i], items[i])...)
 		}
 	default:
 		if then != now {
-			lost = append(lost, fmt.Sprintf("%s was %v, and is %v", path, then, now))
+			lost = append(lost, loss{path, fmt.Sprint(then), fmt.Sprint(now)})
 		}
 	}
 	return lost

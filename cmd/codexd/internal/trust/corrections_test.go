@@ -1,0 +1,50 @@
+//go:build unix
+
+package trust
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A correction is a frozen answer that was wrong, and is knowingly another now.
+type correction struct {
+	release, ask, path string
+	holds              string // part of the value that stands there now
+	reason             string
+}
+
+const (
+	pastAdvice = "The advice for a turn that ended long ago was to interrupt or steer it."
+	errorLine  = "A failure was quoted by the banner above it, and not by the line that names the error."
+)
+
+// corrections lists every exception to TestEveryReleaseStillHolds.
+var corrections = []correction{
+	{"1", "analyze 32601351", "[0].action", "If the cause is still there", pastAdvice},
+	{"1", "analyze 32601351", "[1].action", "If this recurs", pastAdvice},
+	{"1", "analyze 32601351", "[2].action", "If the cause is still there", pastAdvice},
+	{"1", "analyze 32601351", "[0].claim", "failed 5 times with no edit between: exit 1, AssertionError: expected 5096", errorLine},
+	{"1", "analyze 32601351", "[2].claim", "exit 1, AssertionError: expected 5096", errorLine},
+}
+
+// unexplained returns the losses of one answer that no correction accounts for,
+// and a line for each correction that is no longer needed.
+func unexplained(release, ask string, losses []loss) (faults []string) {
+	due := map[string]correction{}
+	for _, c := range corrections {
+		if c.release == release && c.ask == ask {
+			due[c.path] = c
+		}
+	}
+	for _, l := range losses {
+		if c, listed := due[l.path]; !listed || !strings.Contains(l.now, c.holds) {
+			faults = append(faults, fmt.Sprintf("%s was %s, and is %s", l.path, l.then, l.now))
+		}
+		delete(due, l.path)
+	}
+	for path, c := range due {
+		faults = append(faults, fmt.Sprintf("%s is as it was, so its correction can go: %s", path, c.reason))
+	}
+	return faults
+}
