@@ -57,8 +57,8 @@ type Call struct {
 	Examined bool `json:"examined,omitempty"`
 
 	Folder string `json:"folder,omitempty"` // where it ran
-	// Effect is left at zero where the commands are stored whole and nothing else
-	// called for parsing them.
+	// Effect may be left at zero if the commands are stored whole, as it can then
+	// be worked out when it is wanted.
 	Effect Effect `json:"effect,omitempty"`
 	// Commands holds excerpts of the commands that a script spells out.
 	Commands []string `json:"commands,omitempty"`
@@ -88,64 +88,4 @@ type Call struct {
 type PlanStep struct {
 	Step   string `json:"step"`
 	Status string `json:"status"` // pending, in_progress or completed
-}
-
-// Turn is the detail of one stretch from a prompt to the final answer. While
-// it runs, its span's End is the time of the last line written.
-type Turn struct {
-	// Outcome is unknown in releases that do not record where turns end.
-	Outcome   Outcome `json:"outcome"`
-	Error     string  `json:"error,omitempty"`
-	ErrorKind string  `json:"error_kind,omitempty"` // such as usage_limit_exceeded
-	// RootTurnID is the turn of the top session that a subagent's turn serves,
-	// where recorded.
-	RootTurnID string `json:"root_turn,omitempty"`
-	// Counter is the cumulative token counter at the end of the turn so far.
-	Counter *Snapshot `json:"counter,omitempty"`
-	// RateLimits holds the last reading of each window during the turn.
-	RateLimits []RateLimit `json:"limits,omitempty"`
-
-	// ApprovalPolicy, Reviewer, Sandbox and Cwd are the settings that the turn ran
-	// under. Each is empty where Codex did not record it.
-	ApprovalPolicy string `json:"approval,omitempty"` // such as never or on-request
-	Reviewer       string `json:"reviewer,omitempty"` // who answers approvals: user or auto_review
-	Sandbox        string `json:"sandbox,omitempty"`  // such as workspace-write or danger-full-access
-	Cwd            string `json:"cwd,omitempty"`
-	// Plan is the start of the plan that the turn proposed, if it proposed one.
-	Plan string `json:"plan,omitempty"`
-	// Question is what the agent asked without waiting for the answer, if no
-	// prompt has followed it in this turn.
-	Question string `json:"question,omitempty"`
-	// Unmarked is true in a release that records neither where a turn starts nor
-	// where it ends.
-	Unmarked bool `json:"unmarked,omitempty"`
-}
-
-// RateLimit is a reading of one of the account's usage windows. LimitID and
-// WindowMinutes together name the window.
-type RateLimit struct {
-	LimitID       string  `json:"id,omitempty"`
-	WindowMinutes int64   `json:"minutes"`
-	UsedPercent   float64 `json:"used"`
-	ResetsAt      Instant `json:"resets,omitempty"`
-	At            Instant `json:"t,omitempty"`
-}
-
-// MergeRateLimits returns the newest reading of each window in a and b. It
-// changes neither.
-func MergeRateLimits(a, b []RateLimit) []RateLimit {
-	merged := append([]RateLimit(nil), a...)
-next:
-	for _, reading := range b {
-		for i, known := range merged {
-			if known.LimitID == reading.LimitID && known.WindowMinutes == reading.WindowMinutes {
-				if reading.At >= known.At {
-					merged[i] = reading
-				}
-				continue next
-			}
-		}
-		merged = append(merged, reading)
-	}
-	return merged
 }

@@ -78,29 +78,37 @@ func rankOf(line string) int {
 	if strings.HasPrefix(line, "E   ") { // pytest
 		return diagnoses
 	}
-	lower, rank := strings.ToLower(line), silent
+	lower := strings.ToLower(line)
 	if strings.HasPrefix(lower, "warn") || strings.Contains(lower, "warning:") || isPassedTest(line) {
 		return silent
 	}
-	for _, word := range []string{"error", "exception", "fatal", "panic", "panicked", "fail", "failed", "failure"} {
-		before, after, found := strings.Cut(lower, word)
-		switch {
-		case !found, after != "" && (unicode.IsLetter(rune(after[0])) || after[0] == '_'), strings.HasSuffix(before, " 0 "):
-		case word[0] != 'f' || word == "fatal":
-			if labels(before, after) {
-				return diagnoses
-			}
-			rank = max(rank, mentions)
-		case strings.Contains(line, "FAIL"):
-			rank = states
-		default:
-			rank = max(rank, mentions)
+	rank := silent
+	for _, word := range []string{"error", "exception", "fatal", "panic", "panicked"} {
+		if before, after, found := cutWord(lower, word); found && labels(before, after) {
+			return diagnoses
+		} else if found {
+			rank = mentions
 		}
 	}
-	if rank == silent && slices.ContainsFunc(troubles, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
+	for _, word := range []string{"fail", "failed", "failure"} {
+		if _, _, found := cutWord(lower, word); found && strings.Contains(line, "FAIL") {
+			return states
+		} else if found {
+			rank = mentions
+		}
+	}
+	if slices.ContainsFunc(troubles, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
 		return mentions
 	}
 	return rank
+}
+
+// cutWord cuts a line at word, unless that only starts a longer name or is
+// counted as none, as in "0 failed".
+func cutWord(line, word string) (before, after string, found bool) {
+	before, after, found = strings.Cut(line, word)
+	goesOn := after != "" && (unicode.IsLetter(rune(after[0])) || after[0] == '_')
+	return before, after, found && !goesOn && !strings.HasSuffix(before, " 0 ")
 }
 
 var troubles = []string{
@@ -121,56 +129,4 @@ func labels(before, after string) bool {
 	}
 	return strings.HasPrefix(after, ": ") || strings.HasPrefix(after, "[e") || strings.HasPrefix(after, " [err") ||
 		strings.HasPrefix(after, " ") && (before == "" || strings.HasSuffix(before, ": ") || strings.HasSuffix(before, " - "))
-}
-
-// At returns the line that holds a position of output. If that is part of
-// PowerShell's description of an error, it returns the error's message instead.
-func At(output string, position int) string {
-	start := strings.LastIndexByte(output[:position], '\n') + 1
-	line, _, _ := strings.Cut(output[start:], "\n")
-	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "+ CategoryInfo ") && !strings.HasPrefix(line, "+ FullyQualifiedErrorId ") {
-		return line
-	}
-	if at := strings.LastIndex(output[:start], "+ CategoryInfo "); at >= 0 && line[2] == 'F' {
-		start = at
-	}
-	if message := powerShellMessage(output[:start]); message != "" {
-		if at := strings.LastIndex(message, " : "); at >= 0 && strings.Contains(line, "WriteErrorException") {
-			return message[at+len(" : "):] // what comes before is the whole script
-		}
-		return message
-	}
-	return line
-}
-
-// powerShellMessage returns the message of the error whose category follows
-// text. A parser's message comes last; any other is followed by the place and by
-// lines of source that start with a plus. Long messages wrap, even inside a word.
-func powerShellMessage(text string) string {
-	const longestRecord, narrowestConsole = 2000, 79
-	lines := strings.Split(strings.ReplaceAll(strings.TrimSpace(text[max(0, len(text)-longestRecord):]), "\r", ""), "\n")
-	end := len(lines)
-	for end > 0 && strings.HasPrefix(lines[end-1], "+ ") {
-		end--
-	}
-	for quoted := end < len(lines); quoted && end > 1; end-- { // the place may wrap too
-		quoted = len(lines[end-2]) >= narrowestConsole && strings.HasPrefix(lines[end-2], "At ")
-	}
-	start := max(0, end-1)
-	for start > 0 && len(lines[start-1]) >= narrowestConsole && !namesSource(lines[start]) && !strings.HasPrefix(lines[start-1], "+ ") {
-		start--
-	}
-	for i := start; i >= max(0, end-4) && end < len(lines) && i < end; i-- {
-		if namesSource(lines[i]) {
-			start = i
-			break
-		}
-	}
-	return strings.TrimSpace(strings.Join(lines[start:end], ""))
-}
-
-// namesSource reports whether a line starts as "Get-Content : " does.
-func namesSource(line string) bool {
-	source, _, found := strings.Cut(line, " : ")
-	return found && source != "" && !strings.Contains(source, " ")
 }

@@ -18,7 +18,7 @@ const Editing = adapter.EffectEdit | adapter.EffectChange
 // An Intent is what a call will have done if it succeeds. It is saved with the
 // converter's state while the call is open.
 type Intent struct {
-	// Parsed is false for the intent of a command that nothing called for parsing.
+	// Parsed is false if the command has not been parsed, as it leaves no facts.
 	Parsed bool           `json:"parsed,omitempty"`
 	Effect adapter.Effect `json:"effect,omitempty"`
 	Miss   shell.Miss     `json:"miss,omitempty"`

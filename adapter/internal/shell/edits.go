@@ -44,7 +44,8 @@ func (l Line) placed() iter.Seq2[command, string] {
 // it names plainly. The first few, as many as leading says, are made whatever
 // becomes of the commands after them.
 func (l Line) Writes() (edits []adapter.Edit, leading int) {
-	certain, checking := true, false
+	onlyWrites := true // nothing so far could have stopped the line
+	checking := false  // the pipeline at hand carries a check's output
 	for c, folder := range l.placed() {
 		effect := c.effect()
 		checking = effect.Has(adapter.EffectCheck) || checking && c.joint == afterPipe
@@ -52,10 +53,12 @@ func (l Line) Writes() (edits []adapter.Edit, leading int) {
 		if !checking && c.joint != afterOr && !c.has("-WhatIf", "--dry-run") {
 			made = c.edits(folder)
 		}
-		if len(made) == 0 && certain && c.joint != afterPipe && c.joint != afterOr && !c.inner {
+		// The writes so far are behind it once a later command decides the exit code.
+		if len(made) == 0 && onlyWrites && !c.inner && (c.joint == afterEnd || c.joint == afterAnd) {
 			leading = len(edits)
 		}
-		certain = certain && !c.inner && (len(made) > 0 || effect == 0 && c.name != "exit" || c.name == "mkdir")
+		isHarmless := effect == 0 && c.name != "exit" || c.name == "mkdir"
+		onlyWrites = onlyWrites && !c.inner && (len(made) > 0 || isHarmless)
 		for _, edit := range made {
 			edit, evident := l.inProject(edit)
 			isRepeat := slices.ContainsFunc(edits, func(known adapter.Edit) bool { return known.Path == edit.Path && known.Kind == edit.Kind })

@@ -1,0 +1,64 @@
+package errorline
+
+import (
+	"slices"
+	"strings"
+)
+
+// At returns the line that holds a position of output. If that is part of
+// PowerShell's description of an error, it returns the error's message instead.
+func At(output string, position int) string {
+	start := strings.LastIndexByte(output[:position], '\n') + 1
+	line, _, _ := strings.Cut(output[start:], "\n")
+	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "+ CategoryInfo ") && !strings.HasPrefix(line, "+ FullyQualifiedErrorId ") {
+		return line
+	}
+	if at := strings.LastIndex(output[:start], "+ CategoryInfo "); at >= 0 && line[2] == 'F' {
+		start = at
+	}
+	if message := powerShellMessage(output[:start]); message != "" {
+		if at := strings.LastIndex(message, " : "); at >= 0 && strings.Contains(line, "WriteErrorException") {
+			return message[at+len(" : "):] // what comes before is the whole script
+		}
+		return message
+	}
+	return line
+}
+
+// powerShellMessage returns the message of the error whose category follows
+// text. A parser's message comes last; any other is followed by the place and by
+// lines of source that start with a plus. Long messages wrap, even inside a word.
+func powerShellMessage(text string) string {
+	const (
+		longestRecord    = 2000 // bytes
+		longestMessage   = 4    // lines
+		narrowestConsole = 79
+	)
+	lines := strings.Split(strings.ReplaceAll(strings.TrimSpace(text[max(0, len(text)-longestRecord):]), "\r", ""), "\n")
+	end := len(lines)
+	for end > 0 && strings.HasPrefix(lines[end-1], "+ ") {
+		end--
+	}
+	if quotesSource := end < len(lines); quotesSource && end > 1 {
+		end-- // past the place, which may take two lines
+		if above := lines[end-1]; end > 1 && len(above) >= narrowestConsole && strings.HasPrefix(above, "At ") {
+			end--
+		}
+		for start, line := range slices.Backward(lines[:end]) {
+			if end-start <= longestMessage && namesSource(line) {
+				return strings.TrimSpace(strings.Join(lines[start:end], ""))
+			}
+		}
+	}
+	start := max(0, end-1)
+	for start > 0 && len(lines[start-1]) >= narrowestConsole && !namesSource(lines[start]) && !strings.HasPrefix(lines[start-1], "+ ") {
+		start--
+	}
+	return strings.TrimSpace(strings.Join(lines[start:end], ""))
+}
+
+// namesSource reports whether a line starts as "Get-Content : " does.
+func namesSource(line string) bool {
+	source, _, found := strings.Cut(line, " : ")
+	return found && source != "" && !strings.Contains(source, " ")
+}
