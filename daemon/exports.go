@@ -30,25 +30,60 @@ type Export struct {
 // Exports yields the sessions of a query, in order. The store is not held while
 // the caller has one. Read its spans with [Client.ExportParts].
 func (c *Client) Exports(ctx context.Context, q ExportQuery) iter.Seq2[Export, error] {
-	return inPages(c, q.Sessions, func(client *Client, references []string) ([]Export, error) {
+	answers := inPages(c, q.Sessions, func(client *Client, references []string) ([]sentExport, error) {
 		return exportsRoute.ask(ctx, client, ExportQuery{references, q.Scope, q.InheritedLimit})
 	})
+	return func(yield func(Export, error) bool) {
+		var previous []adapter.Span
+		for sent, err := range answers {
+			spans := slices.Concat(previous[:sent.Shared], sent.Transcript.Spans)
+			for i := range sent.Shared {
+				spans[i].Session = sent.Transcript.Session.ID
+			}
+			sent.Transcript.Spans, previous = spans, spans
+			if sent.Export.Transcript = sent.Transcript.transcript(); !yield(sent.Export, err) {
+				return
+			}
+		}
+	}
+}
+
+// A sentExport is an Export on the socket.
+type sentExport struct {
+	Export
+	Transcript sentTranscript `json:"transcript"`
+	// Shared is how many leading spans are left out, because the export before this
+	// one in the same answer has them too. Each fork in a chain inherits what the
+	// last one did, so they would otherwise be most of the answer.
+	Shared int `json:"shared,omitempty"`
 }
 
 // exportsRoute answers for the first of the sessions asked for, at least one.
-var exportsRoute = viewRoute("/v1/exports", func(v *index.View, q ExportQuery) ([]Export, error) {
+var exportsRoute = viewRoute("/v1/exports", func(v *index.View, q ExportQuery) ([]sentExport, error) {
 	scope, err := report.ParseScope(q.Scope)
 	if err != nil {
 		return nil, badRequest(err)
 	}
-	return fillPage(v, q.Sessions, func(s *index.Session) (Export, int, error) {
-		e, err := scope.Export(v, s, report.ExportLimits{Inherited: q.InheritedLimit, Work: pageSpans})
-		if errors.Is(err, index.ErrNoSuchTurn) {
-			return Export{report.Export{Transcript: adapter.NewTranscript(s.Session, nil, nil)}, err.Error()}, 0, nil
+	var previous []adapter.Span
+	return fillPage(v, q.Sessions, func(s *index.Session) (sent sentExport, size int, err error) {
+		sent.Export.Export, err = scope.Export(v, s, report.ExportLimits{Inherited: q.InheritedLimit, Work: pageSpans})
+		if sent.Transcript = forSending(&sent.Export.Transcript); errors.Is(err, index.ErrNoSuchTurn) {
+			sent.Transcript.Session, sent.NoSuchTurn, err = s.Session, err.Error(), nil
 		}
-		return Export{Export: e}, sizeOf(e.Transcript), err
+		spans := sent.Transcript.Spans
+		for sent.Shared < min(len(spans), len(previous)) && isSameContext(spans[sent.Shared], previous[sent.Shared]) {
+			sent.Shared++
+		}
+		sent.Transcript.Spans, previous = slices.Clone(spans[sent.Shared:]), spans
+		return sent, sizeOf(sent.Transcript.Spans), err
 	})
 })
+
+// isSameContext reports whether two sessions inherit one record in the same way.
+func isSameContext(a, b adapter.Span) bool {
+	return adapter.IsInherited(a) && a.Inherited == b.Inherited && a.File == b.File && a.Step == b.Step &&
+		a.RolledBack == b.RolledBack && a.Text == b.Text && (a.Compaction == nil || a.Compaction.Own == b.Compaction.Own)
+}
 
 // ExportParts yields an export's spans in order, some thousands at a time.
 func (c *Client) ExportParts(ctx context.Context, e Export) iter.Seq2[adapter.Transcript, error] {

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"time"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
@@ -61,9 +62,14 @@ func (c *call) unfinishedTurns(v *index.View, sessions []adapter.Session) ([]rep
 	}
 	rows, err := c.activityOf(v, q)
 	for _, row := range rows {
-		if row.TurnOpen || row.State == activity.Dead {
-			turns = append(turns, report.UnfinishedTurn{SessionID: row.SessionID, Open: row.TurnOpen, State: string(row.State), Label: row.Label()})
+		if !row.TurnOpen && row.State != activity.Dead {
+			continue
 		}
+		turn := report.UnfinishedTurn{SessionID: row.SessionID, Open: row.TurnOpen, State: string(row.State), Label: row.Label()}
+		if !row.Certain && time.Since(v.Session(row.SessionID).LastActive()) > 24*time.Hour {
+			turn.Label = "long silent" // A guess at what it is doing would mislead.
+		}
+		turns = append(turns, turn)
 	}
 	return turns, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
 )
 
@@ -15,6 +16,35 @@ type Page struct {
 	HistoryMissing bool `json:"history_missing"`
 }
 
+// A sentPage is a Page on the socket.
+type sentPage struct {
+	Page
+	Transcript sentTranscript `json:"transcript"`
+}
+
+func (p sentPage) page() Page {
+	p.Page.Transcript = p.Transcript.transcript()
+	return p.Page
+}
+
+// A sentTranscript has the JSON of an [adapter.Transcript]. As a plain struct it
+// is encoded and decoded in one pass, which is several times faster.
+type sentTranscript struct {
+	Session adapter.Session   `json:"session"`
+	Counter *adapter.Snapshot `json:"counter"`
+	Spans   []adapter.Span    `json:"spans"`
+}
+
+// forSending takes the spans out of t.
+func forSending(t *adapter.Transcript) sentTranscript {
+	defer func() { *t = adapter.Transcript{} }()
+	return sentTranscript{t.Session, t.Counter, t.WithContext()}
+}
+
+func (t sentTranscript) transcript() adapter.Transcript {
+	return adapter.NewTranscript(t.Session, t.Counter, t.Spans)
+}
+
 type pageQuery struct {
 	Session string `json:"session"`
 	index.Range
@@ -23,7 +53,8 @@ type pageQuery struct {
 // Page returns one page of the session that a person means by reference, at the
 // cost of that page.
 func (c *Client) Page(ctx context.Context, reference string, r index.Range) (Page, error) {
-	return pageRoute.ask(ctx, c, pageQuery{reference, r})
+	sent, err := pageRoute.ask(ctx, c, pageQuery{reference, r})
+	return sent.page(), err
 }
 
 // Pages yields a range from its start, or from its After or Around, to its end.
@@ -36,7 +67,7 @@ func (c *Client) Pages(ctx context.Context, reference string, r index.Range) ite
 			q.Limit = pageSpans
 		}
 		for client := *c; ; client.Hasty = true {
-			page, err := pageRoute.ask(ctx, &client, q)
+			page, err := client.Page(ctx, q.Session, q.Range)
 			if !yield(page, err) || err != nil || !page.Later || page.Last == (index.Position{}) {
 				return
 			}
@@ -55,13 +86,14 @@ func (q pageQuery) after(page index.Page) pageQuery {
 	return next
 }
 
-var pageRoute = viewRoute("/v1/page", func(v *index.View, q pageQuery) (Page, error) {
+var pageRoute = viewRoute("/v1/page", func(v *index.View, q pageQuery) (sentPage, error) {
 	session, err := v.Resolve(q.Session)
 	if err != nil {
-		return Page{}, err
+		return sentPage{}, err
 	}
 	page, err := v.Page(session, q.Range)
-	return Page{page, v.HistoryMissing(session)}, err
+	transcript := forSending(&page.Transcript)
+	return sentPage{Page{page, v.HistoryMissing(session)}, transcript}, err
 })
 
 // Outline lists the turns of the session that a person means by reference.

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	pageSpans = 4000    // about how many spans of one session a response carries
-	pageBytes = 8 << 20 // about how much a response carries of several sessions
+	pageSpans = 2000    // about how many spans of one session a response carries
+	pageBytes = 4 << 20 // about how much a response carries of several sessions
 	pageLimit = 500     // sessions
 )
 
@@ -59,7 +59,7 @@ func (c *Client) Transcripts(ctx context.Context, references []string) iter.Seq2
 var transcriptsRoute = viewRoute("/v1/transcripts", func(v *index.View, references []string) ([]adapter.Transcript, error) {
 	return fillPage(v, references, func(s *index.Session) (adapter.Transcript, int, error) {
 		transcript := v.Transcript(s)
-		return transcript, sizeOf(transcript), nil
+		return transcript, sizeOf(transcript.WithContext()), nil
 	})
 })
 
@@ -104,9 +104,9 @@ func fillPage[T any](v *index.View, references []string, read func(*index.Sessio
 	return page, nil
 }
 
-// sizeOf estimates a transcript's length as JSON.
-func sizeOf(t adapter.Transcript) (size int) {
-	for _, span := range t.WithContext() {
+// sizeOf estimates the length of spans as JSON.
+func sizeOf(spans []adapter.Span) (size int) {
+	for _, span := range spans {
 		if size += 400 + len(span.Text); span.Call != nil {
 			size += len(span.Call.Input) + len(span.Call.Command) + len(span.Call.Output)
 		}
