@@ -4,17 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/adapter/codex"
-	"github.com/codexd/codexd/cmd/codexd/internal/layout"
-	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
@@ -100,95 +95,6 @@ func (e *export) run(ctx context.Context, client *daemon.Client, references []st
 		}
 	}
 	return finish()
-}
-
-func (e *export) streamSpans(root adapter.Record, parts iter.Seq2[adapter.Transcript, error]) error {
-	if err := e.out.Record(root); err != nil {
-		return err
-	}
-	for part, err := range parts {
-		if err == nil {
-			err = printSpans(e.out, e.prepare(part))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// printSpans prints spans as they are exported, with no root.
-func printSpans(out *term.Printer, t adapter.Transcript) error {
-	for _, span := range t.WithContext() {
-		if err := out.Record(t.Session.Record(span)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (e *export) writeWhole(write func(adapter.Transcript) error, parts iter.Seq2[adapter.Transcript, error]) error {
-	var last adapter.Transcript
-	var spans []adapter.Span
-	for part, err := range parts {
-		if err != nil {
-			return err
-		}
-		last, spans = part, append(spans, part.WithContext()...)
-	}
-	return write(e.prepare(adapter.NewTranscript(last.Session, last.Counter, spans)))
-}
-
-// expand replaces a transcript's excerpts with the whole text, and says if it cannot.
-func (a *app) expand(t adapter.Transcript) adapter.Transcript {
-	whole, left := codex.Expand(t)
-	if left > 0 {
-		a.notices.Say(fmt.Sprintf("some excerpts of session %s could not be read whole, as the file is gone or has changed", adapter.ShortID(t.Session.ID)))
-	}
-	return whole
-}
-
-func (e *export) prepare(t adapter.Transcript) adapter.Transcript {
-	if e.full {
-		t = e.expand(t)
-	}
-	if e.redact {
-		t = report.Redact(t)
-	}
-	return t
-}
-
-// writer returns what to do with each session, and what to do after the last.
-// There is no write for the spans format, which needs no whole session.
-func (e *export) writer(ctx context.Context, client *daemon.Client) (write func(adapter.Transcript) error, finish func() error, err error) {
-	limit, finish := client.Config.Export.InheritedLimit, func() error { return nil }
-	switch {
-	case e.sends() && (e.format == "" || e.format == "otlp"):
-		return e.sender(ctx, client.Config)
-	case e.format == "otlp":
-		write, err = e.otlpPrinter(limit)
-	case e.sends() || e.text != "":
-		err = errors.New("--endpoint, --send and --text go with --format otlp only")
-	case e.format == "" || e.format == "spans":
-	case e.format == "trajectory":
-		write = func(t adapter.Transcript) error { return e.out.JSON(report.TrajectoryOf(t)) }
-	case e.format == "evidence":
-		analyzer := client.Analyzer()
-		write = func(t adapter.Transcript) error {
-			findings, err := analyzer.Findings(ctx, t)
-			if err != nil {
-				return err
-			}
-			return e.out.JSON(report.EvidenceOf(t, findings))
-		}
-	case e.format == "markdown" && e.json:
-		err = errors.New("--format markdown is not JSON; leave out --json, or use --format trajectory")
-	case e.format == "markdown":
-		write = func(t adapter.Transcript) error { return layout.WriteTranscript(e.out, t, time.Local) }
-	default:
-		err = fmt.Errorf("--format cannot be %q; use spans, otlp, trajectory, evidence or markdown", e.format)
-	}
-	return write, finish, err
 }
 
 // selection returns the filter of a command that takes either sessions or filters.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/cmd/codexd/internal/layout"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
@@ -58,7 +57,7 @@ last unless named, or in all that the filters select.`,
 			return nil
 		}
 		if len(r.Sessions) == 1 && (html || format == "html") {
-			if r.Transcript, err = chartedSpans(cmd.Context(), client, r.Sessions[0], redact); err != nil {
+			if r.Timeline, err = timelineOf(cmd.Context(), client, r.Sessions[0].ID, redact); err != nil {
 				return err
 			}
 		}
@@ -89,23 +88,16 @@ func (a *app) reportWriter(format string, markdown, html bool) (func(layout.Repo
 	return nil, fmt.Errorf("--format cannot be %q; use text, markdown or html", format)
 }
 
-// chartedSpans returns the spans that a session's charts are drawn from.
-func chartedSpans(ctx context.Context, client *daemon.Client, session adapter.Session, redact bool) (adapter.Transcript, error) {
+func timelineOf(ctx context.Context, client *daemon.Client, id string, redact bool) (timeline layout.Timeline, _ error) {
 	client.Hasty = true // it has just caught up
-	var spans []adapter.Span
-	for page, err := range client.Pages(ctx, session.ID, index.Range{OwnFiles: true}) {
+	for page, err := range client.Pages(ctx, id, index.Range{OwnFiles: true}) {
 		if err != nil {
-			return adapter.Transcript{}, err
+			return timeline, err
 		}
 		if redact {
 			page.Transcript = report.RedactPart(page.Transcript)
 		}
-		spans = append(spans, page.Transcript.WithContext()...)
+		timeline.Add(page.Transcript)
 	}
-	return adapter.NewTranscript(session, nil, spans), nil
-}
-
-// findingsOf returns what the live rules say of a session.
-func findingsOf(ctx context.Context, analyzer *daemon.Analyzer, t adapter.Transcript) ([]report.Finding, error) {
-	return analyzer.Findings(ctx, t)
+	return timeline, nil
 }

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,20 +12,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/cmd/codexd/internal/term"
 	"github.com/codexd/codexd/cmd/codexd/internal/transcript"
+	"github.com/codexd/codexd/cmd/codexd/internal/web"
 	"github.com/codexd/codexd/cmd/codexd/internal/worklog"
 	"github.com/codexd/codexd/daemon"
 	"github.com/codexd/codexd/index"
-	"github.com/codexd/codexd/index/report"
 )
 
 // A show is the flags of one show command.
 type show struct {
 	*app
-	tail                                 int
-	turn, at                             string
-	full, follow, brief, redact, noPager bool
+	tail                                       int
+	turn, at                                   string
+	full, follow, brief, html, redact, noPager bool
 }
 
 func showCommand(a *app) *cobra.Command {
@@ -42,7 +39,8 @@ On a terminal the text goes through $PAGER, or less.`,
 		Example: `  codexd show last --tail 2
   codexd show last --follow
   codexd show 1a2b3c4d --turn 3 --full
-  codexd show 1a2b3c4d --brief`,
+  codexd show 1a2b3c4d --brief
+  codexd show 1a2b3c4d --html --redact > session.html`,
 		Args: needs(oneSession, 1, 1),
 	}
 	flags := cmd.Flags()
@@ -52,6 +50,7 @@ On a terminal the text goes through $PAGER, or less.`,
 	flags.Var((*nonEmpty)(&s.at), "at", "start at a search hit: the `LINE`, or FILE:LINE, that it cites")
 	flags.BoolVarP(&s.follow, "follow", "f", false, "print the last turn, and then each step as it happens")
 	flags.BoolVar(&s.brief, "brief", false, "a short hand-off: asks, final replies, files, commits, the plan and what last failed")
+	flags.BoolVar(&s.html, "html", false, "write the session's web page, as one file that loads nothing")
 	flags.BoolVar(&s.full, "full", false, "add every output and injected text, whole, from Codex's file")
 	flags.BoolVar(&s.redact, "redact", false, "mask secrets")
 	flags.BoolVar(&s.noPager, "no-pager", false, "print straight to the terminal")
@@ -73,7 +72,9 @@ On a terminal the text goes through $PAGER, or less.`,
 }
 
 // exclusiveShowFlags has the groups of flags of which only one may be given.
-var exclusiveShowFlags = [][]string{{"tail", "turn", "at", "brief"}, {"turn", "follow", "brief"}, {"full", "brief"}}
+var exclusiveShowFlags = [][]string{
+	{"tail", "turn", "at", "brief"}, {"turn", "follow"}, {"follow", "brief", "html"}, {"full", "brief"}, {"html", "json"}, {"html", "at"},
+}
 
 func (s *show) printBrief(ctx context.Context, client *daemon.Client, reference string) error {
 	brief, err := client.Brief(ctx, reference, s.redact)
@@ -91,6 +92,9 @@ func (s *show) run(ctx context.Context, client *daemon.Client, reference string)
 	wanted, err := s.wantedRange(ctx, client, reference)
 	if err != nil {
 		return err
+	}
+	if s.html {
+		return web.WriteSession(ctx, s.out, client, reference, web.Export{Range: wanted, Full: s.full, Redact: s.redact})
 	}
 	whole := wanted == index.Range{}
 	if s.json && whole {
@@ -140,52 +144,4 @@ func (s *show) wantedRange(ctx context.Context, client *daemon.Client, reference
 		err = fmt.Errorf("the session has nothing at line %d or after it", line)
 	}
 	return wanted, err
-}
-
-// printPages starts the pager once there is something to show, so that a mistake
-// or a notice is not hidden behind it.
-func (s *show) printPages(printer *transcript.Printer, pages iter.Seq2[daemon.Page, error]) (err error) {
-	var pager *term.Pager
-	wantsPager := s.out.Terminal && !s.noPager && !s.json
-	for page, failure := range pages {
-		if err = failure; err != nil {
-			break
-		}
-		if wantsPager {
-			s.notices.Done()
-			if pager, err = term.StartPager(s.out); err != nil {
-				return fmt.Errorf("%w; mend it, or give --no-pager", err)
-			}
-			if wantsPager = false; pager != nil {
-				printer.Out = pager.Printer
-			}
-		}
-		if s.print(printer, page) != nil {
-			break // The reader has gone, which the last flush will report.
-		}
-	}
-	if err == nil {
-		printer.Finish()
-	}
-	if pager != nil {
-		return cmp.Or(pager.Wait(), err)
-	}
-	return err
-}
-
-func (s *show) print(printer *transcript.Printer, page daemon.Page) error {
-	if s.full {
-		page.Transcript = s.expand(page.Transcript)
-	} else if !s.json && s.out.Width == 0 {
-		page.Transcript = transcript.WholeCommands(page.Transcript)
-	}
-	if s.redact {
-		page.Transcript = report.RedactPart(page.Transcript)
-	}
-	if !s.json {
-		printer.Print(page)
-	} else if err := printSpans(s.out, page.Transcript); err != nil {
-		return err
-	}
-	return printer.Out.Flush()
 }

@@ -215,3 +215,37 @@ func TestLongSessionReadsAsItDoesWhole(t *testing.T) {
 		t.Errorf("the report has %d calls and %d duplicates", r.ToolCalls, r.ToolUse.Duplicates)
 	}
 }
+
+func TestChainOfForksExportsAsEachDoesAlone(t *testing.T) {
+	v, thread := emptyViewer(t), threadOf(0, "paint the fence")
+	v.write(thread)
+	ids := []string{thread.ID}
+	for i := range uint64(5) {
+		thread = thread.Fork(threadHeader(i+1, thread.Now().Add(time.Minute)))
+		thread.Ask(fmt.Sprint("coat number ", i))
+		if thread.Answer("done"); i == 1 {
+			thread.Compact("two coats are on")
+		}
+		v.write(thread)
+		ids = append(ids, thread.ID)
+	}
+	v.configure("[export]\ninherited_limit = 4\n")
+	var want strings.Builder
+	for _, id := range ids {
+		alone, _ := v.try("export", id)
+		want.WriteString(alone)
+	}
+	if got, err := v.try("export", "--all"); got != want.String() || !strings.Contains(got, `"traces.session.inherited_spans_omitted":1`) {
+		t.Errorf("together they give %v and\n%s\nwant\n%s", err, got, &want)
+	}
+}
+
+func TestShowMasksSecretsInTextAndHTML(t *testing.T) {
+	const key = "ghp_" + "0123456789abcdefghijABCDEFGHIJ012345"
+	v := emptyViewer(t)
+	v.write(threadOf(1, strings.Repeat("please ", 26)+"use "+key+" to <push>"))
+	v.shows("show last --html", []string{"<html", key, "&lt;push&gt;"}, "<push>")
+	for _, flags := range []string{"", "--html", "--brief", "--json", "--tail 1 --json"} {
+		v.shows("show last --redact "+flags, []string{"please"}, key[:8])
+	}
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/adapter/action"
 	"github.com/codexd/codexd/cmd/codexd/internal/page"
 )
 
@@ -20,32 +19,17 @@ type reading struct {
 }
 
 // charts returns a timeline and the plots under it, or nothing if no time was
-// recorded. For a single session it reads context, to mark subagents and the
-// session's own compactions.
+// recorded.
 func (r Report) charts() []page.Chart {
 	if r.EndedAt == nil {
 		return nil
 	}
-	var own, spans []adapter.Span
+	var timeline Timeline
 	if len(r.Sessions) == 1 {
-		own, spans = r.Transcript.Own(), r.Transcript.WithContext()
+		timeline = r.Timeline
+		timeline.Add(r.Transcript)
 	}
-	var active []stretch
-	var spent, fill []reading
-	for _, s := range own {
-		if s.Start == 0 || s.Prompt != nil && !adapter.IsAsk(s) {
-			continue
-		}
-		end := max(s.Start, s.End)
-		active = append(active, stretch{s.Start, end})
-		if s.Response != nil && s.Response.Usage != nil {
-			tokens := float64(s.Response.Usage.Total())
-			spent = append(spent, reading{end, tokens})
-			if window := s.Response.ContextWindow; window > 0 {
-				fill = append(fill, reading{end, 100 * tokens / float64(window)})
-			}
-		}
-	}
+	active, spent, fill := timeline.active, timeline.spent, timeline.fill
 	for _, s := range r.Sessions {
 		if len(r.Sessions) > 1 && s.StartedAt != nil {
 			active = append(active, stretch{adapter.InstantOf(*s.StartedAt), endOf(s)})
@@ -59,7 +43,7 @@ func (r Report) charts() []page.Chart {
 	}
 
 	axis := newTimeAxis(active)
-	charts := []page.Chart{spanTimeline(axis, spans)}
+	charts := []page.Chart{timeline.chart(axis)}
 	if len(r.Sessions) > 1 {
 		charts[0] = sessionTimeline(axis, r.Sessions)
 	}
@@ -97,7 +81,10 @@ func plot(title string, axis timeAxis, readings []reading, tone page.Tone, unit 
 		func(value float64) string { return abbreviate(value) + unit })
 	series := page.Series{Tone: tone}
 	for _, r := range readings {
-		series.Points = append(series.Points, page.Point{X: axis.at(r.at), Y: r.value / top, Tip: humanize.CommafWithDigits(r.value, 1) + unit})
+		series.Points = append(series.Points, page.Point{X: axis.at(r.at), Y: r.value / top})
+	}
+	for i := range series.Dots() {
+		series.Points[i].Tip = humanize.CommafWithDigits(readings[i].value, 1) + unit
 	}
 	return page.Chart{Title: title, Series: []page.Series{series}, Y: ticks}
 }
@@ -126,62 +113,6 @@ func roundUp(value float64) float64 {
 		power /= 5
 	}
 	return math.Ceil(value/power) * power
-}
-
-func spanTimeline(axis timeAxis, spans []adapter.Span) page.Chart {
-	marks := map[string][]page.Mark{}
-	for _, s := range spans {
-		if lane, tone, tip := describe(s); lane != "" && s.Start != 0 {
-			marks[lane] = append(marks[lane], page.Mark{From: axis.at(s.Start), To: axis.at(max(s.Start, s.End)), Tone: tone, Tip: tip})
-		}
-	}
-	chart := page.Chart{Title: "Spans", Legend: outcomeLegend}
-	for _, lane := range []string{"turns", "asks", "replies", "tools", "scripted", "subagents", "compactions"} {
-		if len(marks[lane]) > 0 {
-			chart.Lanes = append(chart.Lanes, page.Lane{Label: lane, Marks: marks[lane]})
-		}
-	}
-	return chart
-}
-
-var outcomeLegend = []page.Key{
-	{Label: "ok", Tone: page.Good}, {Label: "error", Tone: page.Bad},
-	{Label: "benign error", Tone: page.Warn}, {Label: "unsettled", Tone: page.Muted},
-}
-
-// describe returns the lane that a span is drawn in, if any, and its look.
-func describe(s adapter.Span) (lane string, tone page.Tone, tip string) {
-	switch {
-	case adapter.IsSynthesized(s):
-		return "subagents", page.Second, cmp.Or(s.Subagent.Path, s.Subagent.Nickname, s.Subagent.Kind())
-	case s.Compaction != nil && s.Compaction.Own:
-		return "compactions", page.Second, "context compacted"
-	case !adapter.IsOwn(s):
-	case adapter.IsAsk(s):
-		return "asks", page.Accent, line(s.Text)
-	case s.Type == adapter.TypeReply:
-		return "replies", page.Accent, line(s.Text)
-	case s.Turn != nil:
-		return "turns", outcomeTone(s.Turn.Outcome, false), strings.TrimSpace("turn: " + string(s.Turn.Outcome) + " " + line(s.Turn.Error))
-	case s.Call != nil:
-		if lane = "tools"; s.Type == adapter.TypeNested {
-			lane = "scripted"
-		}
-		return lane, outcomeTone(s.Call.Outcome, s.Call.Benign), string(s.Call.Outcome) + ": " + line(action.Label(s.Call))
-	}
-	return "", page.Plain, ""
-}
-
-func outcomeTone(outcome adapter.Outcome, benign bool) page.Tone {
-	switch {
-	case outcome == adapter.OutcomeOK:
-		return page.Good
-	case !outcome.IsError():
-		return page.Muted
-	case benign:
-		return page.Warn
-	}
-	return page.Bad
 }
 
 func sessionTimeline(axis timeAxis, sessions []adapter.Session) page.Chart {

@@ -120,16 +120,17 @@ func TestTreeIsDrawn(t *testing.T) {
 	}
 	root := node("parent", "root", "plan", 2, 1000, 6000)
 	root.Parent, root.Depth, root.Rollup = "", 0, report.Rollup{Sessions: 4, Missing: 1, ToolCalls: 3, OwnTokens: new(int64(1500)), ElapsedMS: root.ElapsedMS}
+	root.CostUSD, root.Rollup.CostUSD, root.Rollup.UnpricedTokens = new(1.25), new(1.25), 500
 	tree := report.Tree{Session: "scan", Nodes: []report.Node{
 		root, node("scan", "subagent", "/root/scan", 1, 300, 3000), node("twin", "fork", "again", 0, 200, 2000),
 		{ID: "lost", Parent: "parent", Depth: 1, Relation: "subagent", Label: "/root/lost", Missing: true},
 	}}
 	got := printed(t, func(out *term.Printer) error { layout.PrintTree(out, tree); return nil })
-	if diff := cmp.Diff(`  session  thread                   calls  tokens  time  Σ calls  Σ tokens
-  parent   plan                         2   1,000  6.0s        3     1,500
-› scan     ├─ /root/scan                1     300  3.0s
-  twin     ├─ fork: again               0     200  2.0s
-  lost     └─ (no file) /root/lost      –       –     –
+	if diff := cmp.Diff(`  session  thread                   calls  tokens   cost  time  Σ calls  Σ tokens  Σ cost
+  parent   plan                         2   1,000  $1.25  6.0s        3     1,500  $1.25+
+› scan     ├─ /root/scan                1     300      –  3.0s
+  twin     ├─ fork: again               0     200      –  2.0s
+  lost     └─ (no file) /root/lost      –       –      –     –
 
 4 threads over 6.0s. Figures are each thread's own; Σ adds those beneath it. The sums leave out 1 thread with no file.
 `, got); diff != "" {

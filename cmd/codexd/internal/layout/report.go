@@ -18,8 +18,9 @@ import (
 type Report struct {
 	report.Report
 	Zone *time.Location
-	// Transcript is drawn in the charts, if the report is of that session alone.
+	// One of these is drawn in the charts, if the report is of that session alone.
 	Transcript adapter.Transcript
+	Timeline   Timeline
 }
 
 // Print prints the report for a terminal.

@@ -12,14 +12,10 @@ import (
 
 // PrintTree draws a family, and points at the session that it is of.
 func PrintTree(out *term.Printer, t report.Tree) {
-	all := t.Nodes[0].Rollup
 	table := &page.Table{Columns: slices.Concat(
 		[]term.Column{{Title: "  session"}, {Title: "thread", Elastic: true}},
-		numeric("calls", "tokens", "time", "Σ calls", "Σ tokens"))}
-	if all.CostUSD != nil {
-		table.Columns[4].Optional, table.Columns[5].Optional = true, true
-		table.Columns = append(table.Columns, numeric("cost", "Σ cost")...)
-	}
+		numeric("calls", "tokens", "cost", "time", "Σ calls", "Σ tokens", "Σ cost"))}
+	table.Columns[5].Optional, table.Columns[6].Optional = true, true
 	lastChild := map[adapter.Optional]string{}
 	for _, n := range t.Nodes {
 		lastChild[n.Parent] = n.ID
@@ -46,17 +42,18 @@ func PrintTree(out *term.Printer, t report.Tree) {
 		}
 		row.Cells = []string{
 			pointer + adapter.ShortID(n.ID), stems[n.Parent] + branch + line(n.Label),
-			term.Known(n.ToolCalls), term.Known(n.OwnTokens), term.Duration(n.ElapsedMS), "", "",
-			Cost(report.Spend{CostUSD: n.CostUSD, UnpricedTokens: n.UnpricedTokens}), "",
+			term.Known(n.ToolCalls), term.Known(n.OwnTokens), Cost(report.Spend{CostUSD: n.CostUSD, UnpricedTokens: n.UnpricedTokens}),
+			term.Duration(n.ElapsedMS), "", "", "",
 		}
 		if sum := n.Rollup; sum.Sessions > 1 {
-			row.Cells[5], row.Cells[6] = term.Number(sum.ToolCalls), term.Known(sum.OwnTokens)
-			row.Cells[8] = Cost(report.Spend{CostUSD: sum.CostUSD, UnpricedTokens: sum.UnpricedTokens})
+			copy(row.Cells[6:], []string{
+				term.Number(sum.ToolCalls), term.Known(sum.OwnTokens), Cost(report.Spend{CostUSD: sum.CostUSD, UnpricedTokens: sum.UnpricedTokens}),
+			})
 		}
-		row.Cells = row.Cells[:len(table.Columns)]
 		table.Rows = append(table.Rows, row)
 	}
 
+	all := t.Nodes[0].Rollup
 	note := term.Count(all.Sessions, "thread")
 	if all.ElapsedMS != nil {
 		note += " over " + term.Duration(all.ElapsedMS)
