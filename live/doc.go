@@ -8,5 +8,8 @@
 // give the same alerts, with the same ids, whether [Analyze] replays them or an
 // [Engine] follows them. The engine adds what only matters live: it decides
 // which alerts are news, stores them together with its place in the feed, and
-// delivers them.
+// delivers them. Whether Codex still runs is not in any span, so what depends on
+// it is known only of the present.
+//
+// Package activity says what each agent is doing now.
 package live

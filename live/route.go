@@ -28,6 +28,7 @@ type route struct {
 
 // A notice is an alert that started a cooldown.
 type notice struct {
+	rule     string
 	severity Severity
 	until    adapter.Instant
 }
@@ -76,10 +77,11 @@ func (r *route) wants(old *Alert, a Alert, told bool, now adapter.Instant) bool 
 func (r *route) coolingDown(a Alert, now adapter.Instant) bool {
 	maps.DeleteFunc(r.recent, func(_ string, n notice) bool { return n.until <= now })
 	session := a.root()
-	if last, ok := r.recent[session]; ok && last.severity.AtLeast(a.Severity) {
+	// A wait after a wait means that the person answered the first, and has left again.
+	if last, ok := r.recent[session]; ok && last.severity.AtLeast(a.Severity) && (last.rule != ruleWaiting || a.Rule != ruleWaiting) {
 		return true
 	}
-	r.recent[session] = notice{a.Severity, r.cooldown.after(now)}
+	r.recent[session] = notice{a.Rule, a.Severity, r.cooldown.after(now)}
 	return false
 }
 

@@ -114,6 +114,19 @@ func TestAWaitEndsWithItsWriter(t *testing.T) {
 	})
 }
 
+func TestNoWaitIsLostToTheCooldownOfTheLast(t *testing.T) {
+	withEngine(t, func(_ *testing.T, f *fixture) {
+		f.config.Desktop.Enabled, f.config.Command.Run = true, nil
+		f.start()
+		p := f.tape("a")
+		first := p.start(deploy)
+		f.commit(p)
+		f.commit(p.wait(70*time.Second).finish(first, deploy).open(deploy, 0))
+		f.pass(time.Minute)
+		f.want("waiting-for-you", "medium resolved, medium firing", 2)
+	})
+}
+
 func TestStalledSaysHungOrGone(t *testing.T) {
 	for presence, want := range map[activity.Presence]string{activity.Present: "seems hung", activity.Gone: "is gone", activity.Unseen: "not known"} {
 		withEngine(t, func(t *testing.T, f *fixture) {
