@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -58,7 +59,9 @@ func TestABusyDaemonIsWaitedFor(t *testing.T) {
 
 func TestADeadlockedDaemonIsGivenUpOn(t *testing.T) {
 	r, pid := spawnDaemon(t)
-	_, err := slowRoute.ask(t.Context(), r.client(), false)
+	ctx, cancel := context.WithTimeout(t.Context(), 90*time.Second)
+	defer cancel()
+	_, err := slowRoute.ask(ctx, r.client(), false)
 	if !errors.Is(err, errUnresponsive) || !strings.Contains(err.Error(), fmt.Sprintf("(pid %d)", pid)) || r.config.DaemonPID() != pid {
 		t.Errorf("got %v, and pid %d; want pid %d", err, r.config.DaemonPID(), pid)
 	}

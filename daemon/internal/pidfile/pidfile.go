@@ -12,9 +12,10 @@ import (
 
 const (
 	beatInterval = time.Second
-	// workPerBeat is the CPU time that counts as progress. It is more than an idle
-	// daemon uses in the time that a client waits for a beat.
-	workPerBeat = 20 * time.Millisecond
+	// Progress is this much CPU time within this many intervals, which is 1% of a
+	// core. An idle daemon uses less, and one on an overloaded machine gets more.
+	workPerBeat   = 40 * time.Millisecond
+	workIntervals = 4
 )
 
 // A File names this process until it is removed.
@@ -54,15 +55,20 @@ func (f *File) Remove() {
 func (f *File) Beat() (stop func()) {
 	stopped := make(chan struct{})
 	go func() {
-		for ticker, last := time.Tick(beatInterval), cpuTime(); ; {
+		samples := []time.Duration{cpuTime()} // since the last beat, oldest first
+		for ticker := time.Tick(beatInterval); ; {
 			select {
 			case <-stopped:
 				return
 			case now := <-ticker:
-				if used := cpuTime(); used-last >= workPerBeat {
-					last = used
+				used := cpuTime()
+				if used-samples[0] >= workPerBeat {
+					samples = nil
 					_ = os.Chtimes(f.path, now, now)
+				} else if len(samples) == workIntervals {
+					samples = samples[1:]
 				}
+				samples = append(samples, used)
 			}
 		}
 	}()
