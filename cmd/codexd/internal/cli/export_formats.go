@@ -56,7 +56,8 @@ func (e *export) writeWhole(write func(adapter.Transcript) error, parts iter.Seq
 func (a *app) expand(t adapter.Transcript) adapter.Transcript {
 	whole, left := codex.Expand(t)
 	if left > 0 {
-		a.notices.Say(fmt.Sprintf("some excerpts of session %s could not be read whole, as the file is gone or has changed", adapter.ShortID(t.Session.ID)))
+		a.notices.Say(fmt.Sprintf("%s of session %s could not be read whole, as the file is gone or has changed",
+			term.Count(left, "excerpt"), adapter.ShortID(t.Session.ID)))
 	}
 	return whole
 }

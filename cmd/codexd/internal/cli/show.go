@@ -105,6 +105,7 @@ func (s *show) run(ctx context.Context, client *daemon.Client, reference string)
 		printer.NextTurn, _ = strconv.Atoi(s.turn) // 0 unless the turn is given by its number
 	}
 	if s.follow {
+		printer.Redraw = s.out.Colour && s.out.Width >= 60 && !s.full // A call then takes one line.
 		err := client.FollowSession(ctx, reference, wanted, func(page daemon.Page) error { return s.print(printer, page) })
 		if ctx.Err() != nil {
 			return nil // Ctrl-C is how following ends.

@@ -32,9 +32,14 @@ func (p *Printer) call(span adapter.Span) {
 	if !p.Full && (call.Poll && !failed || call.Folded) {
 		return
 	}
-	if span.Type == adapter.TypeTool {
+	script := index.Position{Rollout: span.Rollout, Step: span.Parent}
+	replaces := p.calls.running == at
+	switch {
+	case span.Type == adapter.TypeTool:
 		p.calls.script = at
-	} else if p.calls.script == (index.Position{Rollout: span.Rollout, Step: span.Parent}) {
+	case p.calls.running == script:
+		replaces, p.calls.script = true, index.Position{}
+	case p.calls.script == script:
 		indent += "  "
 	}
 	mark, ending := outcomeMarks[call.Outcome], action.Ending(call)
@@ -49,11 +54,11 @@ func (p *Printer) call(span adapter.Span) {
 	if ending != "" {
 		line += "  " + p.Out.Styled(term.Dim, ending)
 	}
-	if p.calls.running == at {
+	if replaces {
 		p.Out.Printf(eraseLastLine)
 	}
 	p.Out.Paragraph(indent+p.Out.Styled(mark.Style, mark.Text)+" ", line)
-	if p.calls.running = (index.Position{}); call.Outcome == adapter.OutcomeRunning && p.Out.Colour && p.Out.Width >= 40 && !p.Full {
+	if p.calls.running = (index.Position{}); call.Outcome == adapter.OutcomeRunning && p.Redraw {
 		p.calls.running = at
 	}
 	if strings.TrimSpace(call.Output) != "" && (p.Full || failed) {

@@ -21,6 +21,8 @@ type Printer struct {
 	Full bool
 	// Partial is true if the pages do not start where the session does.
 	Partial bool
+	// Redraw lets the line of a running call be replaced when the call ends.
+	Redraw bool
 	// NextTurn is the number of the first turn, or 0 if that is not known.
 	NextTurn int
 
