@@ -92,7 +92,7 @@ func ownFacts(t adapter.Transcript) map[string]string {
 }
 
 func TestContextChangesNoOwnFact(t *testing.T) {
-	shelf := newShelf(t)
+	testStore := newTestStore(t)
 	views := func(whole adapter.Transcript) map[string]any {
 		all := map[string]any{"redacted": ownFacts(report.Redact(whole))}
 		for _, scope := range []string{"all", "latest", "turn=t1"} {
@@ -102,7 +102,7 @@ func TestContextChangesNoOwnFact(t *testing.T) {
 			}
 			all[scope] = ownFacts(part)
 		}
-		ask := shelf.put(whole)
+		ask := testStore.put(whole)
 		for _, by := range []report.Grouping{report.ByDay, report.ByModel, report.ByRepo, report.BySession, report.ByTool} {
 			all["stats by "+string(by)] = ask(report.StatsQuery{By: by})
 		}

@@ -45,9 +45,9 @@ var cues = sync.OnceValue(func() []cue {
 	}
 })
 
-// judge marks a turn by how it begins. Code and logs pasted into it are not
+// markOf marks a turn by how it begins. Code and logs pasted into it are not
 // the person's own words, so it stops at the first fence or blank line.
-func judge(text string) (mark, words adapter.Optional) {
+func markOf(text string) (mark, words adapter.Optional) {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "```")
 	text, _, _ = strings.Cut(text, "\n\n")
 	text = strings.ToLower(strings.ReplaceAll(wording.Line(text), "’", "'"))
@@ -84,7 +84,7 @@ func (p *replies) pair(own []adapter.Span) (reactions []Reaction) {
 			SessionID: s.Session, SpanID: s.ID(), Time: s.Start.OrNil(),
 			Reply: wording.Line(p.last), Prompt: wording.Line(s.Text), RolledBack: s.RolledBack,
 		}
-		r.Mark, r.Cue = judge(s.Text)
+		r.Mark, r.Cue = markOf(s.Text)
 		reactions = append(reactions, r)
 	}
 	return reactions

@@ -56,7 +56,7 @@ func TestForkWithoutABoundaryHasNoOwnTokens(t *testing.T) {
 	part, _ := scoped(whole, "latest")
 	same(t, "tokens", []*int64{
 		s.report().OwnTokens, part.Session.OwnTokens, report.EvidenceOf(whole, nil).Metrics.InputTokens,
-		newShelf(t).put(whole)(report.StatsQuery{By: report.ByDay}).Total.OwnTokens,
+		newTestStore(t).put(whole)(report.StatsQuery{By: report.ByDay}).Total.OwnTokens,
 	}, make([]*int64, 4))
 }
 

@@ -13,24 +13,24 @@ import (
 	"github.com/codexd/codexd/index/report"
 )
 
-// A shelf is a real store that keeps each set of sessions in a home of its own.
-type shelf struct {
+// A testStore is a real store that keeps each set of sessions in a home of its own.
+type testStore struct {
 	t     *testing.T
 	store *index.Store
 	homes int
 }
 
-func newShelf(t *testing.T) *shelf {
+func newTestStore(t *testing.T) *testStore {
 	store, err := index.Open(filepath.Join(t.TempDir(), "store.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { store.Close() })
-	return &shelf{t: t, store: store}
+	return &testStore{t: t, store: store}
 }
 
 // put stores sessions, and returns a way to ask about just those.
-func (s *shelf) put(transcripts ...adapter.Transcript) func(report.StatsQuery) report.Stats {
+func (s *testStore) put(transcripts ...adapter.Transcript) func(report.StatsQuery) report.Stats {
 	s.homes++
 	home := fmt.Sprint(s.homes)
 	for _, t := range transcripts {
@@ -78,7 +78,7 @@ func TestStatsAddOwnTokensUnderEveryGrouping(t *testing.T) {
 	parent.session.Repo = "git@example.com:acme/api.git"
 	parent.last().Model, parent.last().Start = "local", epoch+24*3600*1000
 	fork := newScript("b").inherit("x").ask("y").run("ls", ok, "").spend(500, 3500)
-	ask := newShelf(t).put(parent.transcript(), fork.transcript())
+	ask := newTestStore(t).put(parent.transcript(), fork.transcript())
 
 	for by, want := range map[report.Grouping][]string{
 		report.ByDay:     {"2026-03-01: sessions 2, calls 2, tokens 1500", "2026-03-02: sessions 1, calls 0, tokens 2000"},
@@ -104,7 +104,7 @@ func TestSpellingsOfARemoteAreOneRepository(t *testing.T) {
 		s.session.Repo = repo
 		sessions = append(sessions, s.transcript())
 	}
-	ask := newShelf(t).put(sessions...)
+	ask := newTestStore(t).put(sessions...)
 	want := []string{
 		"git@example.com:/acme/api: sessions 5, calls 0, tokens 500",
 		"https://example.com/acme/api-docs: sessions 1, calls 0, tokens 100",
@@ -120,7 +120,7 @@ func TestUsageIsBookedOnTheLocalDay(t *testing.T) {
 		moment, _ := time.Parse(time.RFC3339, at)
 		s.spend(100, 0).last().Start = adapter.InstantOf(moment)
 	}
-	ask := newShelf(t).put(s.transcript())
+	ask := newTestStore(t).put(s.transcript())
 	for name, want := range map[string][]string{
 		"America/New_York": {"2026-01-09 100", "2026-07-10 300"},
 		"Asia/Kathmandu":   {"2026-01-10 100", "2026-07-10 200", "2026-07-11 100"},
@@ -137,7 +137,7 @@ func TestCost(t *testing.T) {
 		s.spend(0, 0).last().Model = model
 		s.last().Response.Usage = &adapter.Usage{Input: 3_000_000, Cached: new(int64(2_000_000)), Output: 100_000, Reasoning: new(int64(50_000))}
 	}
-	stats := newShelf(t).put(s.transcript())(report.StatsQuery{By: report.ByModel, Prices: report.Prices{
+	stats := newTestStore(t).put(s.transcript())(report.StatsQuery{By: report.ByModel, Prices: report.Prices{
 		"gpt-5.4": {Input: new(0.0), Output: new(0.0)}, "mine": {Input: new(1.0), Output: new(10.0)},
 	}})
 	costs := map[adapter.Optional]*float64{}
@@ -158,7 +158,7 @@ func TestAWindowNotSeenForAMonthIsLeftOut(t *testing.T) {
 		spans := []adapter.Span{{Type: adapter.TypeTurn, Step: 1, Start: at, End: at, Turn: turn}}
 		transcripts = append(transcripts, adapter.NewTranscript(adapter.Session{ID: fmt.Sprint(minutes)}, nil, spans))
 	}
-	limits := newShelf(t).put(transcripts...)(report.StatsQuery{By: report.ByDay}).Limits
+	limits := newTestStore(t).put(transcripts...)(report.StatsQuery{By: report.ByDay}).Limits
 	if len(limits) != 2 || limits[0].WindowMinutes != 300 || limits[1].WindowMinutes != 10080 {
 		t.Errorf("got %+v", limits)
 	}

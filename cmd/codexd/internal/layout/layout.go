@@ -46,8 +46,8 @@ func Marks(s adapter.Session) (marks []string) {
 	return marks
 }
 
-// particulars returns what is known of where and when a session ran.
-func particulars(s adapter.Session, zone *time.Location) string {
+// whereAndWhen returns what is known of where and when a session ran.
+func whereAndWhen(s adapter.Session, zone *time.Location) string {
 	parts := []string{s.ID, string(s.Name), string(s.Cwd), adapter.RepoName(string(s.Repo)), string(s.Branch), strings.Join(s.Models, ", ")}
 	if start := cmp.Or(s.StartedAt, s.CreatedAt); start != nil {
 		parts = append(parts, term.Time(start, zone))

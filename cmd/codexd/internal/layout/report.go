@@ -59,7 +59,7 @@ func (r Report) document() page.Document {
 		d.Subtitle = ""
 	}
 	if len(r.Sessions) == 1 {
-		d.Title, d.Subtitle = titleOf(r.Sessions[0]), particulars(r.Sessions[0], r.Zone)
+		d.Title, d.Subtitle = titleOf(r.Sessions[0]), whereAndWhen(r.Sessions[0], r.Zone)
 	}
 	d.Sections = slices.Concat([]page.Section{r.findingSection()}, r.workSections(), r.toolSections(),
 		[]page.Section{r.tokenSection()}, r.adoptionSection(), r.reactionSection(), r.sessionSection())
@@ -121,14 +121,14 @@ func (r Report) findingSection() page.Section {
 			details = slices.Insert(details, 0, page.Fact{Label: "when", Value: term.Time(f.FiredAt, r.Zone)})
 		}
 		section.Items = append(section.Items, page.Item{
-			Tag: f.Severity, Tone: tones[f.Severity], Headline: f.Title + " (" + f.Rule + ")", Details: r.located(f.SessionID, details...),
+			Tag: f.Severity, Tone: tones[f.Severity], Headline: f.Title + " (" + f.Rule + ")", Details: r.withSession(f.SessionID, details...),
 		})
 	}
 	return section
 }
 
-// located adds the session to details if the report has more than one.
-func (r Report) located(session string, details ...page.Fact) []page.Fact {
+// withSession adds the session to details if the report has more than one.
+func (r Report) withSession(session string, details ...page.Fact) []page.Fact {
 	if len(r.Sessions) > 1 {
 		details = append(details, page.Fact{Label: "session", Value: adapter.ShortID(session)})
 	}
@@ -188,7 +188,7 @@ func (r Report) reactionSection() []page.Section {
 		}
 		section.Items = append(section.Items, page.Item{
 			Tag: string(x.Mark), Tone: tones[x.Mark], Headline: x.Prompt,
-			Details: r.located(x.SessionID, page.Fact{Label: "after", Value: x.Reply}),
+			Details: r.withSession(x.SessionID, page.Fact{Label: "after", Value: x.Reply}),
 		})
 	}
 	return []page.Section{section}

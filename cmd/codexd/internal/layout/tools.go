@@ -66,7 +66,7 @@ func (r Report) failureSection() page.Section {
 	failures, more := firstOf(r.ToolUse.Failures)
 	section := page.Section{Title: "Failures, by message", Note: more}
 	for _, f := range failures {
-		details := r.located(f.First.SessionID, page.Fact{Label: "first", Value: f.First.Summary})
+		details := r.withSession(f.First.SessionID, page.Fact{Label: "first", Value: f.First.Summary})
 		if f.Sessions > 1 {
 			details[len(details)-1].Value += " and " + term.Count(f.Sessions-1, "other")
 		}

@@ -14,7 +14,7 @@ import (
 // WriteTranscript writes the conversation in t as Markdown. It reads context
 // for an ancestor's asks, which it sets apart, and to mark compactions.
 func WriteTranscript(w io.Writer, t adapter.Transcript, zone *time.Location) error {
-	blocks := []string{"# " + page.Inline(titleOf(t.Session)), page.Inline(particulars(t.Session, zone))}
+	blocks := []string{"# " + page.Inline(titleOf(t.Session)), page.Inline(whereAndWhen(t.Session, zone))}
 	for _, m := range report.TrajectoryOf(t).Messages {
 		if m.Inherited {
 			blocks = append(blocks, "## "+asker(m.Actor)+" (inherited)", page.Prose(m.Content))

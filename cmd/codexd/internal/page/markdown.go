@@ -13,7 +13,7 @@ import (
 func WriteMarkdown(w io.Writer, d Document) error {
 	blocks := []string{"# " + Inline(d.Title), Inline(d.Subtitle), factList("", d.Figures)}
 	for _, s := range d.Sections {
-		if !s.textual() {
+		if !s.hasText() {
 			continue
 		}
 		var items strings.Builder

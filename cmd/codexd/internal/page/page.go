@@ -69,7 +69,7 @@ type Segment struct {
 	Tone  Tone
 }
 
-// textual reports whether s has anything to show without charts.
-func (s Section) textual() bool {
+// hasText reports whether s has anything to show without charts.
+func (s Section) hasText() bool {
 	return len(s.Facts) > 0 || s.Table != nil || len(s.Items) > 0 || s.Note != ""
 }

@@ -17,7 +17,7 @@ func Print(out *term.Printer, d Document) {
 	s.paragraph("", d.Subtitle, term.Dim)
 	begun := d.Title != "" || d.Subtitle != ""
 	for _, section := range append([]Section{{Facts: d.Figures}}, d.Sections...) {
-		if !section.textual() {
+		if !section.hasText() {
 			continue
 		}
 		if begun {

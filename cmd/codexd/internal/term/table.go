@@ -9,12 +9,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Gutter parts two columns.
+// Gutter separates two columns.
 const Gutter = "  "
 
 // Widths, in columns.
 const (
-	roomyText  = 32 // what an elastic column needs to be of use
+	usefulText = 32 // the least at which an elastic column is of use
 	longText   = 60 // the most that it gets, unless it is the last
 	longestBar = 16
 	shortBar   = 4 // below which bars cannot be told apart
@@ -59,7 +59,7 @@ func (p *Printer) Table(indent string, columns []Column, rows []Row) {
 	}
 	widths, bar := naturalWidths(columns, rows), longestBar
 	if p.Width > 0 {
-		bar = squeeze(columns, widths, p.Width-len(indent), slices.ContainsFunc(rows, func(r Row) bool { return len(r.Bar) > 0 }))
+		bar = fitWidths(columns, widths, p.Width-len(indent), slices.ContainsFunc(rows, func(r Row) bool { return len(r.Bar) > 0 }))
 	}
 	for _, row := range rows {
 		var fields []string
@@ -91,15 +91,15 @@ func naturalWidths(columns []Column, rows []Row) []int {
 	return widths
 }
 
-// squeeze narrows widths to fit in room, to 0 for a column that is left out, and
+// fitWidths narrows widths to fit in room, to 0 for a column that is left out, and
 // returns the width of bars. They get only what text can spare.
-func squeeze(columns []Column, widths []int, room int, bars bool) int {
+func fitWidths(columns []Column, widths []int, room int, bars bool) int {
 	spare := room + len(Gutter)
 	for _, width := range widths {
 		spare -= width + len(Gutter)
 	}
 	if elastic := slices.IndexFunc(columns, func(c Column) bool { return c.Elastic }); elastic >= 0 {
-		slack := max(widths[elastic]-roomyText, 0)
+		slack := max(widths[elastic]-usefulText, 0)
 		for i, column := range columns {
 			if column.Optional && spare+slack < 0 {
 				widths[i], spare = 0, spare+widths[i]+len(Gutter)

@@ -32,7 +32,8 @@ func Indent(text, prefix string) string {
 // Wrap breaks safe text between words, into lines of at most width columns. A
 // word that is longer than a line is broken too.
 func Wrap(text string, width int) string {
-	// ansi.Wrap would split flags and ids at their hyphens. A noncharacter is in no text.
+	// ansi.Wrap would split flags and ids at their hyphens, so they are swapped for a
+	// character that Unicode never assigns.
 	const unbroken = "\ufdd0"
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\t", "    "), "-", unbroken)
 	return strings.ReplaceAll(ansi.Wrap(text, width, ""), unbroken, "-")
