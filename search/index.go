@@ -10,6 +10,7 @@ import (
 
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search/internal/fulltext"
+	"github.com/codexd/codexd/search/internal/words"
 )
 
 const (
@@ -33,7 +34,7 @@ func Open(dir string, store *index.Store, log *slog.Logger) *Index {
 	return &Index{
 		store:     store,
 		prompts:   &tier{dir: filepath.Join(dir, "prompts"), store: store, feed: promptFeed{}, log: log},
-		secondary: &tier{dir: filepath.Join(dir, "secondary"), store: store, feed: secondaryFeed{}, log: log},
+		secondary: &tier{dir: filepath.Join(dir, "secondary"), store: store, feed: secondaryFeed{}, log: log, counter: words.Counter{Pairs: true}},
 	}
 }
 

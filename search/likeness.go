@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -38,29 +39,27 @@ func (s *searcher) rank(reader *fulltext.Reader, q query.Query, among fulltext.P
 		return nil, nil
 	}
 	l := &likeness{clues: q.Clues()}
-	words := make([]fulltext.Word, len(l.clues))
+	ranked, pairs := make([]fulltext.Word, len(l.clues)), pairCounter{searcher: s}
 	for i, clue := range l.clues {
-		terms, err := s.termsOf(reader, clue)
-		if err != nil {
+		word, first := fulltext.Word{Weight: clue.Weight}, clue.Tokens[0]
+		var err error
+		switch {
+		case clue.Pair() == "":
+			if word.Terms, err = s.group(reader, clue.Tokens); word.Terms == nil {
+				word.Terms = first.Stems // a prefix with too many completions
+			}
+		case reader == s.secondary:
+			word.Terms = []string{clue.Pair()}
+		default:
+			word.Terms, word.Count = []string{first.Folded, clue.Tokens[1].Folded}, pairs.counter(first.Folded+clue.Tokens[1].Folded)
+		}
+		if ranked[i] = word; err != nil {
 			return nil, err
 		}
-		words[i] = fulltext.Word{Terms: terms, Weight: clue.Weight}
 	}
 	var err error
-	l.Ranking, err = reader.Rank(s.ctx, words, among)
-	return l, err
-}
-
-// termsOf returns the terms of an index that stand for a clue.
-func (s *searcher) termsOf(reader *fulltext.Reader, clue query.Clue) ([]string, error) {
-	if pair := clue.Pair(); pair != "" {
-		return []string{pair}, nil
-	}
-	terms, err := s.group(reader, clue.Tokens)
-	if terms == nil { // a prefix with too many completions
-		terms = clue.Tokens[0].Stems
-	}
-	return terms, err
+	l.Ranking, err = reader.Rank(s.ctx, ranked, among)
+	return l, cmp.Or(err, pairs.err)
 }
 
 // marks returns the query to highlight a text by, given what each clue scored in

@@ -196,5 +196,5 @@ func (t *tier) merge(ctx context.Context, most int) error {
 func (t *tier) rest() {
 	t.updating.Lock()
 	defer t.updating.Unlock()
-	t.counter = words.Counter{}
+	t.counter = words.Counter{Pairs: t.counter.Pairs}
 }

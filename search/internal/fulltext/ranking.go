@@ -15,16 +15,6 @@ const (
 	lengthWeight = 0.75
 )
 
-// maxRead bounds the postings that one ranking reads. The words that it leaves out
-// are the commonest, which say the least.
-const maxRead = 250_000
-
-// A Word is one thing to rank by.
-type Word struct {
-	Terms  []string // a document has the word if it has any of these
-	Weight float64
-}
-
 // A Population is the documents that a word's rarity is measured among.
 type Population struct {
 	Tag    string  // those that have it; "" for all
@@ -46,71 +36,36 @@ type scored struct {
 // Rank scores every document that has any of words.
 func (r *Reader) Rank(ctx context.Context, words []Word, among Population) (*Ranking, error) {
 	k := &Ranking{scores: make([][]scored, len(words)), rarities: make([]float64, len(words))}
-	return k, reading(ctx, func() error {
-		members, size, err := r.members(among.Tag)
-		if err != nil {
-			return err
+	var members []bool
+	var size int
+	var found []wordPostings
+	err := reading(ctx, func() (err error) {
+		if members, size, err = r.members(among.Tag); err == nil {
+			found, err = r.rarestFirst(words)
 		}
-		k.totals = make([]float32, len(members))
-		lists, order := make([]postingLists, len(words)), make([]int, len(words))
-		for i, word := range words {
-			if lists[i], err = r.lists(word.Terms); err != nil {
-				return err
-			}
-			order[i] = i
-		}
-		slices.SortStableFunc(order, func(a, b int) int { return lists[a].total - lists[b].total })
-		read := 0
-		for _, i := range order {
-			if read > 0 && read+lists[i].total > maxRead || ctx.Err() != nil {
-				break
-			}
-			read += lists[i].total
-			k.scores[i] = saturations(lists[i], among.Length, len(words[i].Terms) > 1)
-			holders := 0.0
-			for _, s := range k.scores[i] {
-				if members[s.number] {
-					holders++
-				}
-			}
-			k.rarities[i] = words[i].Weight * math.Log(1+(float64(size)-holders+0.5)/(holders+0.5))
-			for j := range k.scores[i] {
-				s := &k.scores[i][j]
-				s.score *= float32(k.rarities[i])
-				k.totals[s.number] += s.score
-			}
-		}
-		return ctx.Err()
+		return err
 	})
-}
-
-// members says of each document number whether it has a tag, and how many do.
-func (r *Reader) members(tag string) (members []bool, size int, err error) {
-	numbers := 0
-	for _, part := range r.snapshot.Segments() {
-		numbers, size = numbers+int(part.Segment().Count()), size+int(part.Count())
+	k.totals = make([]float32, len(members))
+	for _, f := range found {
+		postings, known := words[f.word].resolve(f.postings)
+		if !known {
+			continue
+		}
+		holders := 0.0
+		for _, p := range postings {
+			if members[p.number] {
+				holders++
+			}
+		}
+		rarity := words[f.word].Weight * math.Log(1+(float64(size)-holders+0.5)/(holders+0.5))
+		k.rarities[f.word], k.scores[f.word] = rarity, make([]scored, len(postings))
+		for i, p := range postings {
+			score := float32(rarity) * p.count * (k1 + 1) / (p.count + k1*(1-lengthWeight+lengthWeight*p.length/among.Length))
+			k.scores[f.word][i] = scored{p.number, score}
+			k.totals[p.number] += score
+		}
 	}
-	if tag == "" {
-		return slices.Repeat([]bool{true}, numbers), size, nil
-	}
-	lists, err := r.lists([]string{tag})
-	members = make([]bool, numbers)
-	lists.each(false, func(p posting) { members[p.number] = true })
-	return members, lists.total, err
-}
-
-// saturations returns the part of BM25 that depends on the document. Where there
-// are several terms, a document's best one counts.
-func saturations(lists postingLists, typicalLength float32, several bool) []scored {
-	all := make([]scored, 0, lists.total)
-	lists.each(true, func(p posting) {
-		all = append(all, scored{p.number, p.count * (k1 + 1) / (p.count + k1*(1-lengthWeight+lengthWeight*p.length/typicalLength))})
-	})
-	if several {
-		slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(b.score, a.score)) })
-		all = slices.CompactFunc(all, func(a, b scored) bool { return a.number == b.number })
-	}
-	return all
+	return k, cmp.Or(err, ctx.Err())
 }
 
 // Rarity returns what a word scores in a typical document that has it once.

@@ -17,10 +17,12 @@ const (
 )
 
 // A Counter gives the terms that a text is indexed under: the stems of its
-// runs, the runs as written for the sake of prefixes, and each [Pair]. It
-// remembers the words that it has met. The zero value is ready. It is not safe for
-// concurrent use.
+// runs and, for the sake of prefixes, the runs as written. It remembers the
+// words that it has met. The zero value is ready. It is not safe for concurrent use.
 type Counter struct {
+	// Pairs adds a term for each [Pair].
+	Pairs bool
+
 	words   map[string][2]int32 // where in termsOf a word's terms are
 	termsOf []int32
 	numbers map[string]int32 // of terms
@@ -43,7 +45,7 @@ type Size struct {
 // Count measures a text. [Counter.Terms] must be called before the next text.
 func (c *Counter) Count(text string) (size Size) {
 	if c.words == nil || len(c.terms) >= maxKnown || len(c.words) >= maxKnown {
-		*c = Counter{words: map[string][2]int32{}, numbers: map[string]int32{}, pairs: map[[2]int32]int32{}}
+		*c = Counter{Pairs: c.Pairs, words: map[string][2]int32{}, numbers: map[string]int32{}, pairs: map[[2]int32]int32{}}
 	}
 	text = Normal(text)
 	character, characterEnd := int32(0), -1 // the last that was met
@@ -61,7 +63,7 @@ func (c *Counter) Count(text string) (size Size) {
 		for _, term := range terms {
 			c.add(term)
 		}
-		if word[0] >= utf8.RuneSelf && len(terms) > 0 && IsCharacter(word) {
+		if c.Pairs && word[0] >= utf8.RuneSelf && len(terms) > 0 && IsCharacter(word) {
 			if start == characterEnd {
 				c.add(c.pair(character, terms[0]))
 			}
