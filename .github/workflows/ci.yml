@@ -25,7 +25,6 @@ jobs:
   windows:
     runs-on: windows-latest
     steps:
-      - run: git config --global core.autocrlf false # the tests compare files byte for byte
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with:
