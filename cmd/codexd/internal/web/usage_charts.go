@@ -51,9 +51,9 @@ func usageCharts(v *visit, filter index.Filter, days report.Stats) ([]page.Chart
 	if days.Total.CostUSD == nil {
 		return []page.Chart{tokens}, nil
 	}
-	dollars := func(value float64) string { return "$" + humanize.Ftoa(value) }
+	dollars := func(cents float64) string { return "$" + humanize.Ftoa(cents/100) }
 	cost := barChart(v, periods, dollars, func(s report.Spend) []page.Segment {
-		return []page.Segment{{Share: amount(s.CostUSD), Tone: page.Good}}
+		return []page.Segment{{Share: 100 * amount(s.CostUSD), Tone: page.Good}}
 	})
 	cost.Title = "Estimated cost by " + string(by)
 	return []page.Chart{tokens, cost}, nil
