@@ -179,3 +179,17 @@ func TestAPastedPageFindsItsTurn(t *testing.T) {
 	equal(t, "missing", hits[0].Missing, page[1000:])
 	equal(t, "worded", hits[0].Lacks(), "lacks 500 words: w1000, w1001, w1002, w1003, w1004, w1005, w1006, w1007, …")
 }
+
+func TestANarrowPeriodFindsItsTurnBehindManyBetterOnes(t *testing.T) {
+	w := newWorld(t)
+	old := w.thread("old", "")
+	for i := range 300 {
+		old.ask(fmt.Sprint("deploy ", i))
+	}
+	w.clock = now
+	w.save(old).each("deploy the whole of the shop again")
+	recent, err := ParsePeriod("1m", "", now)
+	w.must(err)
+	equal(t, "full", w.closest(Query{Text: "deploy", Filter: recent}), []string{"deploy the whole of the shop again"})
+	equal(t, "near", w.closest(Query{Text: "deploy zebra", Filter: recent}), []string{"deploy the whole of the shop again | lacks: zebra"})
+}

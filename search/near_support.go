@@ -3,12 +3,17 @@ package search
 import (
 	"slices"
 
+	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
 )
 
 const (
 	// maxSupport is how many of the best replies and commands count for their turns.
 	maxSupport = 300
+	// maxTried bounds how many are looked at for those, where filters let few through.
+	maxTried = 20_000
+	// longestTurn is how long after a period a reply may come and still count.
+	longestTurn adapter.Instant = 24 * 60 * 60 * 1000
 	// nameShare is how much of a query a session's name must have to count, by the
 	// rarity of its words.
 	nameShare = 0.3
@@ -83,12 +88,17 @@ func (n *nearPass) score(prompt []float64, sources []source) float64 {
 // addSpans books the best replies and commands on the turns that they follow.
 func (n *nearPass) addSpans(all supports) {
 	bySession := n.filter != index.Filter{Since: n.filter.Since, Until: n.filter.Until}
-	taken := 0
+	times := index.Filter{Since: n.filter.Since}
+	if n.filter.Until != 0 {
+		times.Until = n.filter.Until + longestTurn
+	}
+	tried, taken := 0, 0
 	for tie := range n.ofSecondary.Best() {
-		found, err := n.candidates(tie, index.Filter{Since: n.filter.Since}, InAll)
-		if !n.ok(err) {
+		found, err := n.candidates(tie, times, InAll)
+		if !n.ok(err) || tried > maxTried {
 			return
 		}
+		tried += len(tie)
 		for _, c := range found {
 			scores := n.ofSecondary.Scores(c.Match)
 			if c.role == roleCommand && !n.ofSecondary.isComplete(scores) {

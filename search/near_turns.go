@@ -63,7 +63,7 @@ func (n *nearPass) promptScores(turn nearTurn) []float64 {
 // support comes again here, later, and is then dropped as already taken.
 func (n *nearPass) plainTurns(inPeriod map[fulltext.Document]bool) iter.Seq[nearTurn] {
 	return func(yield func(nearTurn) bool) {
-		mayObey, inSession, typedThen := n.mayObey(n.prompts), n.textsOfSession(), n.textsOfPeriod()
+		mayObey, inSession := n.mayObey(n.prompts), n.textsOfSession()
 		for tie := range n.ofPrompts.Best() {
 			var turns []nearTurn
 			for _, match := range tie {
@@ -71,7 +71,7 @@ func (n *nearPass) plainTurns(inPeriod map[fulltext.Document]bool) iter.Seq[near
 				if !n.ok(err) {
 					return
 				}
-				if !mayObey(match) || inSession != nil && !inSession[text] || typedThen != nil && !typedThen[text] && !inPeriod[match.Document] {
+				if !mayObey(match) || inSession != nil && !inSession[text] || !inPeriod[match.Document] && !n.mayBeWithin(n.filter, text) {
 					continue
 				}
 				for _, turn := range n.copies.turns(text) {
@@ -86,20 +86,4 @@ func (n *nearPass) plainTurns(inPeriod map[fulltext.Document]bool) iter.Seq[near
 			}
 		}
 	}
-}
-
-// textsOfPeriod returns the texts that stand within the time bounds, or nil if there
-// are none. It decodes no turn, which trying each text in turn would.
-func (n *nearPass) textsOfPeriod() map[uint64]bool {
-	if n.filter.Since == 0 && n.filter.Until == 0 {
-		return nil
-	}
-	texts := map[uint64]bool{}
-	for range n.view.Timeline(n.filter.Since, n.filter.Until, func(text uint64) bool {
-		texts[text] = true
-		return false
-	}) {
-		break // no turn is wanted
-	}
-	return texts
 }

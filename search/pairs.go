@@ -16,8 +16,8 @@ const maxPairTexts = 3000
 // as large again.
 type pairCounter struct {
 	*searcher
-	folded map[fulltext.Document]string
-	err    error
+	texts map[fulltext.Document]string
+	err   error
 }
 
 // counter returns the [fulltext.Word] Count of a pair.
@@ -25,11 +25,11 @@ func (c *pairCounter) counter(pair string) func([]fulltext.Match) []int {
 	return func(documents []fulltext.Match) []int {
 		unread := 0
 		for _, d := range documents {
-			if _, read := c.folded[d.Document]; !read {
+			if _, read := c.texts[d.Document]; !read {
 				unread++
 			}
 		}
-		if len(c.folded)+unread > maxPairTexts {
+		if len(c.texts)+unread > maxPairTexts {
 			return nil
 		}
 		counts := make([]int, len(documents))
@@ -41,15 +41,15 @@ func (c *pairCounter) counter(pair string) func([]fulltext.Match) []int {
 }
 
 func (c *pairCounter) text(d fulltext.Match) string {
-	if c.folded == nil {
-		c.folded = map[fulltext.Document]string{}
+	if c.texts == nil {
+		c.texts = map[fulltext.Document]string{}
 	}
-	return cached(c.folded, d.Document, func(fulltext.Document) string {
+	return cached(c.texts, d.Document, func(fulltext.Document) string {
 		text, err := c.textOf(d)
 		if err != nil {
 			c.err = err
 			return ""
 		}
-		return words.FoldText(c.view.Text(text))
+		return words.Normal(c.view.Text(text))
 	})
 }

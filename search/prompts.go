@@ -86,7 +86,7 @@ func (w *promptPass) takeBest(matches []fulltext.Match) error {
 			}
 			var turns []index.Turn
 			for text, place := range texts {
-				if place.rank = together.ranks[text]; place.rank == rank && w.wanted(text) {
+				if place.rank = together.ranks[text]; place.rank == rank && w.mayBeWithin(w.filter, text) && w.wanted(text) {
 					texts[text], turns = place, append(turns, w.copies.turns(text)...)
 				}
 			}
@@ -137,7 +137,7 @@ func (w *promptPass) selected(text uint64) bool {
 	if w.within != nil {
 		return w.within[text]
 	}
-	return slices.ContainsFunc(w.copies.turns(text), func(turn index.Turn) bool {
+	return w.mayBeWithin(w.filter, text) && slices.ContainsFunc(w.copies.turns(text), func(turn index.Turn) bool {
 		return w.filter.Covers(turn.Time) && w.admits(w.filter, w.copies.sessionOf(turn))
 	})
 }

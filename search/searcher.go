@@ -34,12 +34,14 @@ type snapshot struct {
 	changed map[string]bool // the sessions that changed the file asked for, if any
 	copies  *copyResolver
 	found   map[lookup][]fulltext.Match
+	periods map[[2]adapter.Instant]*periodTexts
 }
 
 // begin makes a snapshot the one to search.
 func (s *searcher) begin(next snapshot) (err error) {
 	s.snapshot = next
 	s.copies, s.found = newCopyResolver(s.view), map[lookup][]fulltext.Match{}
+	s.periods = map[[2]adapter.Instant]*periodTexts{}
 	if s.query.File != nil {
 		s.changed = s.view.SessionsThatChanged(s.query.File)
 	}

@@ -25,6 +25,34 @@ func (s *searcher) textsOfSession() map[uint64]bool {
 	return s.copies.textsOf(s.session)
 }
 
+// A periodTexts knows which texts stand within some time bounds, once it has been
+// asked often enough to be worth finding out.
+type periodTexts struct {
+	asked int
+	texts map[uint64]bool
+}
+
+// mayBeWithin reports false for a text that is known to have no turn within a
+// filter's time bounds. That spares decoding the turns of every match when few
+// are of the period.
+func (s *searcher) mayBeWithin(filter index.Filter, text uint64) bool {
+	const worthwhile = 200
+	if filter.Since == 0 && filter.Until == 0 {
+		return true
+	}
+	known := cached(s.periods, [2]adapter.Instant{filter.Since, filter.Until}, func([2]adapter.Instant) *periodTexts { return new(periodTexts) })
+	if known.asked++; known.asked == worthwhile {
+		known.texts = map[uint64]bool{}
+		for range s.view.Timeline(filter.Since, filter.Until, func(text uint64) bool {
+			known.texts[text] = true
+			return false
+		}) {
+			break // no turn is wanted, so none comes
+		}
+	}
+	return known.texts == nil || known.texts[text]
+}
+
 // hitsOf returns the hits that a turn gives under the filters on sessions: the
 // original, a copy that stands for it, or the copies that were asked for.
 func (s *searcher) hitsOf(turn index.Turn, filter index.Filter) (hits []Hit) {
