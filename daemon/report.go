@@ -79,9 +79,11 @@ func composeReport(c *call, q reportRequest) (report.Report, error) {
 				sessions = append(sessions, session)
 			}
 		}
-		if r.Work = report.WorkOf(v, sessions...); q.Redact {
-			r.Work = r.Work.Redacted()
+		work := report.WorkOf(v, sessions...)
+		if q.Redact {
+			work = work.Redacted()
 		}
+		r.Files, r.Commits, r.PullRequests = work.Files, work.Commits, work.PullRequests
 		r.Unfinished, err = c.unfinishedTurns(v, r.Sessions)
 		return err
 	})

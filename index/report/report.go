@@ -36,9 +36,11 @@ type Report struct {
 	Reactions []Reaction `json:"reactions"`
 
 	// A [Builder] leaves these to a caller that has the store and the writer locks.
-	Work
-	TurnOpen   bool             `json:"turn_open"` // in any of the sessions
-	Unfinished []UnfinishedTurn `json:"unfinished_turns"`
+	Files        []ChangedFile    `json:"files"`
+	Commits      []Commit         `json:"commits"`
+	PullRequests []string         `json:"pull_requests"`
+	TurnOpen     bool             `json:"turn_open"` // in any of the sessions
+	Unfinished   []UnfinishedTurn `json:"unfinished_turns"`
 }
 
 // An UnfinishedTurn is a session's last turn, if it has no end on record.

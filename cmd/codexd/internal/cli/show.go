@@ -107,7 +107,7 @@ func (s *show) run(ctx context.Context, client *daemon.Client, reference string)
 	if s.follow {
 		printer.Redraw = s.out.Colour && s.out.Width >= 60 && !s.full // A call then takes one line.
 		err := client.FollowSession(ctx, reference, wanted, func(page daemon.Page) error { return s.print(printer, page) })
-		if ctx.Err() != nil {
+		if errors.Is(err, context.Canceled) {
 			return nil // Ctrl-C is how following ends.
 		}
 		return err
