@@ -43,7 +43,11 @@ func runWithRoutes(ctx context.Context, config Config, log *slog.Logger, routes 
 	}
 	defer daemonLock.Close()
 	defer pidfile.Create(config.path(daemonPIDName)).Remove()
-	if _, err := storeLock.TryLockContext(ctx, lockPause); ctx.Err() != nil {
+	slow := time.AfterFunc(noticeAfter, func() {
+		log.Warn("waiting for another codexd, which is using the store", "pid", pidfile.Read(config.path(storePIDName)).PID)
+	})
+	_, err = storeLock.TryLockContext(ctx, lockPause)
+	if slow.Stop(); ctx.Err() != nil {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("lock the store: %w", err)
