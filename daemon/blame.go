@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/daemon/internal/blame"
 	"github.com/codexd/codexd/daemon/internal/checkout"
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
@@ -18,15 +19,15 @@ import (
 type BlameRequest struct {
 	Target string // a PATH, a PATH:LINE or a commit
 	Dir    string // where a relative path starts; "" for the current folder
-	// Fold and Limit are as in [report.BlameQuery].
+	// Fold makes one row of the successive edits of a file that one prompt led to.
 	Fold  bool
-	Limit int
+	Limit int // the most rows; 0 for all
 }
 
 // Blame says which asks led to a file, a line or a commit. It is this process,
 // and not the daemon, that reads the file and runs git.
 func (c *Client) Blame(ctx context.Context, r BlameRequest) (report.Blame, error) {
-	q, dir, target := report.BlameQuery{Fold: r.Fold, Limit: r.Limit}, r.Dir, r.Target
+	q, dir, target := blame.Query{Fold: r.Fold, Limit: r.Limit}, r.Dir, r.Target
 	if target == "" {
 		return report.Blame{}, badRequest(q.Validate())
 	}
@@ -45,34 +46,34 @@ func (c *Client) Blame(ctx context.Context, r BlameRequest) (report.Blame, error
 		}
 	}
 	q.File = LocateFile(ctx, dir, target)
-	blame, err := c.blameFile(ctx, q)
-	return orNote(blame, "no session changed %s", target), err
+	answer, err := c.blameFile(ctx, q)
+	return orNote(answer.Blame, "no session changed %s", target), err
 }
 
 // usualHash is how many digits of a hash git prints at the least, unless told otherwise.
 const usualHash = 7
 
 // blameCommit asks git about a commit only if no session printed its hash.
-func (c *Client) blameCommit(ctx context.Context, q report.BlameQuery, dir, hash string) (report.Blame, error) {
-	if q.Commit = (&report.BlameCommit{Hash: hash}); len(hash) < usualHash {
+func (c *Client) blameCommit(ctx context.Context, q blame.Query, dir, hash string) (report.Blame, error) {
+	if q.Commit = (&blame.Commit{Hash: hash}); len(hash) < usualHash {
 		q.File = &index.FileQuery{Tail: hash} // a word such as "face" can also be a file's name
 	}
-	blame, err := blameRoute.ask(ctx, c, q)
-	if err == nil && len(blame.Rows) == 0 {
+	answer, err := blameRoute.ask(ctx, c, q)
+	if err == nil && len(answer.Rows) == 0 {
 		if commit, found := checkout.Find(absolute(dir, ".")).Commit(ctx, hash); found {
 			q.Commit = blameCommitOf(commit)
-			blame, err = c.blameAgain(ctx, q)
+			answer, err = c.blameAgain(ctx, q)
 		}
 	}
-	return orNote(blame, "no session is known to have made the commit %.12s; a squashed one, or one made with --quiet, cannot be traced", hash), err
+	return orNote(answer.Blame, "no session is known to have made the commit %.12s; a squashed one, or one made with --quiet, cannot be traced", hash), err
 }
 
-func blameCommitOf(c checkout.Commit) *report.BlameCommit {
-	return &report.BlameCommit{Hash: c.Hash, Subject: c.Subject, Authored: adapter.InstantOf(c.Authored), Committed: adapter.InstantOf(c.Committed)}
+func blameCommitOf(c checkout.Commit) *blame.Commit {
+	return &blame.Commit{Hash: c.Hash, Subject: c.Subject, Authored: adapter.InstantOf(c.Authored), Committed: adapter.InstantOf(c.Committed)}
 }
 
 // blameAgain asks a second time, when the store has just caught up.
-func (c *Client) blameAgain(ctx context.Context, q report.BlameQuery) (report.Blame, error) {
+func (c *Client) blameAgain(ctx context.Context, q blame.Query) (blame.Answer, error) {
 	again := *c
 	again.Hasty = true
 	return blameRoute.ask(ctx, &again, q)
@@ -80,26 +81,25 @@ func (c *Client) blameAgain(ctx context.Context, q report.BlameQuery) (report.Bl
 
 // blameFile asks once more if git confirms that sessions which were in doubt, such
 // as those under a fork's remote or a former name, worked on this repository.
-func (c *Client) blameFile(ctx context.Context, q report.BlameQuery) (report.Blame, error) {
-	blame, err := blameRoute.ask(ctx, c, q)
-	if err == nil && len(blame.Unconfirmed) > 0 && len(q.File.Roots) > 0 {
-		if q.File.Commits = checkout.Checkout(q.File.Roots[0]).Holds(ctx, blame.Unconfirmed); len(q.File.Commits) > 0 {
+func (c *Client) blameFile(ctx context.Context, q blame.Query) (blame.Answer, error) {
+	answer, err := blameRoute.ask(ctx, c, q)
+	if err == nil && len(answer.Unconfirmed) > 0 && len(q.File.Roots) > 0 {
+		if q.File.Commits = checkout.Checkout(q.File.Roots[0]).Holds(ctx, answer.Unconfirmed); len(q.File.Commits) > 0 {
 			if q.Line != nil && q.Line.FormerFile != nil {
 				q.Line.FormerFile.Commits = q.File.Commits
 			}
-			blame, err = c.blameAgain(ctx, q)
+			answer, err = c.blameAgain(ctx, q)
 		}
 	}
-	blame.Unconfirmed = nil
-	return blame, err
+	return answer, err
 }
 
 // orNote says why an answer is empty, if it is.
-func orNote(blame report.Blame, format string, args ...any) report.Blame {
-	if len(blame.Rows) == 0 {
-		blame.Notes = append(blame.Notes, fmt.Sprintf(format, args...))
+func orNote(answer report.Blame, format string, args ...any) report.Blame {
+	if len(answer.Rows) == 0 {
+		answer.Notes = append(answer.Notes, fmt.Sprintf(format, args...))
 	}
-	return blame
+	return answer
 }
 
-var blameRoute = viewRoute("/v1/blame", report.BlameOf)
+var blameRoute = viewRoute("/v1/blame", blame.Of)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/daemon/internal/blame"
 	"github.com/codexd/codexd/daemon/internal/checkout"
 	"github.com/codexd/codexd/index/report"
 )
@@ -23,7 +24,7 @@ const maxBlamedFile = 16 << 20
 // maxNeighbours bounds the lines on each side that go with a line to the daemon.
 const maxNeighbours = 20_000
 
-func (c *Client) blameLine(ctx context.Context, q report.BlameQuery, dir, name string, number int) (report.Blame, error) {
+func (c *Client) blameLine(ctx context.Context, q blame.Query, dir, name string, number int) (report.Blame, error) {
 	path, err := findFile(ctx, dir, name)
 	if err != nil {
 		return report.Blame{}, badRequest(err)
@@ -54,8 +55,8 @@ func (c *Client) blameLine(ctx context.Context, q report.BlameQuery, dir, name s
 			}
 		}
 	}
-	blame, err := c.blameFile(ctx, q)
-	return orNote(blame, "no patch is known to be the origin of line %d, and %s", number, gitSays), err
+	answer, err := c.blameFile(ctx, q)
+	return orNote(answer.Blame, "no patch is known to be the origin of line %d, and %s", number, gitSays), err
 }
 
 // findFile returns the file that a name leads to from dir, or else the only one
@@ -86,7 +87,7 @@ func findFile(ctx context.Context, dir, name string) (string, error) {
 
 // readBlameLine returns a line of a file among its neighbours, or nil if it is
 // too common to trace.
-func readBlameLine(path string, number int) (*report.BlameLine, error) {
+func readBlameLine(path string, number int) (*blame.Line, error) {
 	data, err := os.ReadFile(path)
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -94,7 +95,7 @@ func readBlameLine(path string, number int) (*report.BlameLine, error) {
 	if err != nil {
 		return nil, err
 	}
-	line, count := &report.BlameLine{Index: -1}, 0
+	line, count := &blame.Line{Index: -1}, 0
 	for text := range strings.Lines(string(data)) {
 		count++
 		if digest, distinctive := action.LineDigest(text); distinctive && max(count-number, number-count) <= maxNeighbours {

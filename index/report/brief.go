@@ -26,7 +26,8 @@ type Brief struct {
 	Outcome      adapter.Optional `json:"outcome"`         // of the last turn
 	Error        string           `json:"error,omitempty"` // why that failed
 
-	// Exchanges has the first telling ask and the latest ones, oldest first.
+	// Exchanges has the last ask, the first telling one and the latest telling ones,
+	// oldest first. If there are many, the older ones have no reply.
 	Exchanges []Exchange `json:"exchanges"`
 	Asks      int        `json:"asks"` // how many there are in all, but for those rolled back
 
@@ -59,10 +60,10 @@ type LastFailure struct {
 
 // The room in a brief, in bytes of text and in items.
 const (
-	briefBytes   = 3600
+	briefBytes   = 3900
 	labelBytes   = 160
 	itemOverhead = 20 // of the words and marks around an item
-	briefFiles   = 12
+	briefFiles   = 10
 	briefCommits = 5
 	briefSteps   = 6
 )
@@ -74,10 +75,10 @@ func BriefOf(view *index.View, s *index.Session, mask bool) Brief {
 	label := func(text adapter.Optional) adapter.Optional {
 		return adapter.Optional(w.take(string(text), labelBytes))
 	}
-	ending := endingOf(view, s, view.Outline(s), index.Filter{})
+	outcome, failure, _ := lastOutcome(view, s, 0)
 	b := Brief{
 		SessionID: s.ID, Name: label(s.Name), Cwd: label(s.Cwd), Repo: label(s.Repo), Branch: label(s.Branch), ForkedFromID: s.ForkedFromID,
-		StartedAt: s.StartedAt, EndedAt: s.EndedAt, Outcome: ending.Outcome, Error: w.take(ending.Error, labelBytes),
+		StartedAt: s.StartedAt, EndedAt: s.EndedAt, Outcome: outcome, Error: w.take(failure, labelBytes),
 		Plan: w.openPlan(), LastFailure: w.lastFailure(),
 	}
 	w.addWork(&b)
@@ -161,7 +162,7 @@ func (w *briefWriter) lastFailure() *LastFailure {
 		return nil
 	}
 	passed := map[uint32]bool{}
-	for span := range spansBefore(w.view, w.session, nil) {
+	for span := range w.view.SpansBackward(w.session, nil) {
 		switch call := span.Call; {
 		case call == nil || action.IsFolded(span):
 		case call.Outcome == adapter.OutcomeOK:

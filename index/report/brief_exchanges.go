@@ -7,62 +7,92 @@ import (
 	"github.com/codexd/codexd/index"
 )
 
-// The least room, in bytes, for the ask and for the reply of an exchange that is
-// neither the first nor the last.
 const (
-	shortAsk   = 140
-	shortReply = 140
+	// shortText is the least room, in bytes, for an ask or a reply.
+	shortText = 130
+	// repliesKept is how many of the latest exchanges, besides the last, keep their
+	// replies when there is no room for all.
+	repliesKept = 2
+	// mostExchanges is more than can fit.
+	mostExchanges = briefBytes / itemOverhead
 )
 
 // exchanges fills the rest of a brief: the last exchange, the first telling one,
-// and then as many as fit from the end backwards. It also counts the asks.
+// and then as many telling ones as fit, from the end backwards. It also counts the asks.
 func (w *briefWriter) exchanges() ([]Exchange, int) {
-	asks := slices.DeleteFunc(typedTurns(w.view, w.session), func(t typedTurn) bool {
-		return t.Dropped || w.session.RolledBack(t.file, t.Step, t.Offset)
+	asks := slices.DeleteFunc(w.view.OwnTurns(w.session), func(t index.Turn) bool {
+		_, file := w.view.File(t.File)
+		return t.Dropped || w.session.RolledBack(file, t.Step, t.Offset)
 	})
-	room := max(w.room, briefBytes/3)
-	if len(asks) == 0 { // a subagent's, or an automation's
-		subject := string(w.session.Subject)
-		if w.mask {
-			subject = RedactStart(subject)
-		}
-		ask := w.take(subject, room/3)
-		if reply := w.take(w.lastReply(nil), room-len(ask)); ask+reply != "" {
-			return []Exchange{{1, ask, adapter.Optional(reply)}}, 0
-		}
-		return []Exchange{}, 0
+	room, last := max(w.room, briefBytes/3), len(asks)-1
+	switch last {
+	case -1:
+		return w.withoutPerson(room), 0
+	case 0:
+		return []Exchange{w.exchange(asks, 0, room*2/5, room*3/5)}, 1
 	}
 
-	exchange := func(i, askBytes, replyBytes int) Exchange {
-		var next *index.Position
-		if i+1 < len(asks) {
-			next = asks[i+1].position()
+	exchanges := []Exchange{w.exchange(asks, last, room/6, room/4)}
+	if exchanges[0].Reply == "" { // the reply before says how the work stands
+		last--
+		exchanges = append(exchanges, w.exchange(asks, last, room/8, room/4))
+	}
+	tells := func(t index.Turn) bool { return adapter.Telling(w.view.Text(t.Text)) != "" }
+	first := slices.IndexFunc(asks[:last], tells)
+	var between []int // last first
+	for i := last - 1; first >= 0 && i > first && len(between) < mostExchanges; i-- {
+		if tells(asks[i]) {
+			between = append(between, i)
 		}
-		ask := w.take(w.view.Text(asks[i].Text), askBytes)
-		// What a short ask leaves goes to its reply.
-		return Exchange{i + 1, ask, adapter.Optional(w.take(w.lastReply(next), replyBytes+max(0, askBytes-len(ask))/2))}
 	}
-	last := len(asks) - 1
-	first := max(0, slices.IndexFunc(asks, func(t typedTurn) bool { return adapter.Telling(w.view.Text(t.Text)) != "" }))
-	if last == 0 {
-		return []Exchange{exchange(0, room*2/5, room*3/5)}, 1
+	if first >= 0 {
+		exchanges = append(exchanges, w.exchange(asks, first, room/5, max(shortText, room/4/(1+len(between)))))
 	}
-	exchanges := []Exchange{exchange(last, room/6, room/3)}
-	if first != last {
-		exchanges = append(exchanges, exchange(first, room/5, max(shortReply, room/4/last)))
-	}
-	for i := last - 1; i >= 0 && w.room >= shortAsk+shortReply; i-- {
-		if share := w.room/(i+1)/2 - itemOverhead; i != first {
-			exchanges = append(exchanges, exchange(i, max(shortAsk, share), max(shortReply, share)))
+	for n, i := range between {
+		share := w.room/(len(between)-n)/2 - itemOverhead
+		replyBytes := max(shortText, share)
+		if share < shortText && n >= repliesKept {
+			replyBytes = 0
 		}
+		if w.room < shortText+replyBytes {
+			break
+		}
+		exchanges = append(exchanges, w.exchange(asks, i, max(shortText, share), replyBytes))
 	}
 	slices.SortFunc(exchanges, func(a, b Exchange) int { return a.Number - b.Number })
 	return exchanges, len(asks)
 }
 
+// exchange returns one of the asks with its reply, unless that has no room.
+func (w *briefWriter) exchange(asks []index.Turn, i, askBytes, replyBytes int) Exchange {
+	e := Exchange{Number: i + 1, Ask: w.take(w.view.Text(asks[i].Text), askBytes)}
+	var next *index.Position
+	if i+1 < len(asks) {
+		_, file := w.view.File(asks[i+1].File)
+		next = &index.Position{Rollout: file.Rollout, Step: asks[i+1].Step}
+	}
+	if replyBytes > 0 { // it gets half of what a short ask leaves
+		e.Reply = adapter.Optional(w.take(w.lastReply(next), replyBytes+max(0, askBytes-len(e.Ask))/2))
+	}
+	return e
+}
+
+// withoutPerson returns the one exchange of a subagent or an automation.
+func (w *briefWriter) withoutPerson(room int) []Exchange {
+	subject := string(w.session.Subject)
+	if w.mask {
+		subject = RedactStart(subject)
+	}
+	ask := w.take(subject, room/3)
+	if reply := w.take(w.lastReply(nil), room-len(ask)); ask+reply != "" {
+		return []Exchange{{1, ask, adapter.Optional(reply)}}
+	}
+	return []Exchange{}
+}
+
 // lastReply returns the last reply before a position, unless a person spoke after it.
 func (w *briefWriter) lastReply(before *index.Position) string {
-	for span := range spansBefore(w.view, w.session, before) {
+	for span := range w.view.SpansBackward(w.session, before) {
 		switch {
 		case span.RolledBack:
 		case span.Type == adapter.TypeReply:

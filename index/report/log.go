@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,6 +19,9 @@ type LogQuery struct {
 	Daily    bool     `json:"daily,omitempty"`
 	Calendar Calendar `json:"calendar,omitempty"`
 	Limit    int      `json:"limit,omitempty"` // the most sessions; 0 for all
+	// ShortAbove is the number of entries, if set, beyond which each has only its
+	// first telling ask and no reply. That is several times quicker to read.
+	ShortAbove int `json:"short_above,omitempty"`
 }
 
 // A Log has its entries newest first.
@@ -41,7 +45,11 @@ type LogEntry struct {
 	Time *time.Time `json:"time"`
 	Asks []string   `json:"asks"`
 	Work
-	Ending
+
+	LastReply adapter.Optional `json:"last_reply"`
+	// Outcome is that of its last turn, and null if the file does not say.
+	Outcome adapter.Optional `json:"outcome"`
+	Error   string           `json:"error,omitempty"` // why that turn failed
 }
 
 // LogOf answers q.
@@ -51,6 +59,7 @@ func LogOf(view *index.View, q LogQuery) (Log, error) {
 	if err != nil {
 		return Log{}, err
 	}
+	var periods []*workPeriod
 	log, subagents, seen, sessions := Log{Entries: []LogEntry{}}, view.Subagents(q.Since), map[string]bool{}, 0
 	for s := range selected {
 		if root := view.Session(view.RootOf(s)); root != nil && q.Session == "" {
@@ -63,46 +72,50 @@ func LogOf(view *index.View, q LogQuery) (Log, error) {
 		for _, member := range family {
 			seen[member.ID] = true
 		}
-		entries := q.entries(view, s, family)
-		if len(entries) == 0 {
+		found := q.workPeriods(view, s, family)
+		if len(found) == 0 {
 			continue
 		}
 		if sessions++; q.Limit > 0 && sessions > q.Limit {
 			log.More = true
 			break
 		}
-		log.Entries = append(log.Entries, entries...)
+		periods = append(periods, found...)
 	}
 	if q.Daily {
-		slices.SortStableFunc(log.Entries, func(a, b LogEntry) int { return timeOrZero(b.Time).Compare(timeOrZero(a.Time)) })
+		slices.SortStableFunc(periods, func(a, b *workPeriod) int { return cmp.Compare(b.first, a.first) })
+	}
+	for _, part := range periods {
+		log.Entries = append(log.Entries, q.entry(view, part, q.ShortAbove > 0 && len(periods) > q.ShortAbove))
 	}
 	return log, nil
 }
 
-func timeOrZero(t *time.Time) time.Time { return *cmp.Or(t, new(time.Time)) }
-
-// A logDay gathers the work of one entry.
-type logDay struct {
-	first adapter.Instant
-	asks  []string
-	facts []index.Fact
+// A workPeriod gathers what one entry is made from.
+type workPeriod struct {
+	session *index.Session
+	day     string
+	first   adapter.Instant
+	asks    []uint64 // the numbers of their texts
+	facts   []index.Fact
 }
 
-func (q LogQuery) entries(view *index.View, s *index.Session, family []*index.Session) (entries []LogEntry) {
-	days := map[string]*logDay{}
-	dayOf := func(at adapter.Instant) *logDay {
+// workPeriods returns a session's work within the query's period, split by day if it asks for that.
+func (q LogQuery) workPeriods(view *index.View, s *index.Session, family []*index.Session) []*workPeriod {
+	days := map[string]*workPeriod{}
+	dayOf := func(at adapter.Instant) *workPeriod {
 		key := ""
 		if q.Daily {
 			key = q.Calendar.day(at)
 		}
 		day := entry(days, key)
-		day.first = min(at, cmp.Or(day.first, at))
+		day.session, day.day, day.first = s, key, min(at, cmp.Or(day.first, at))
 		return day
 	}
-	for _, turn := range typedTurns(view, s) {
+	for _, turn := range view.OwnTurns(s) {
 		if q.Covers(turn.Time) {
 			day := dayOf(turn.Time)
-			day.asks = append(day.asks, view.Text(turn.Text))
+			day.asks = append(day.asks, turn.Text)
 		}
 	}
 	for _, fact := range factsOf(view, family) {
@@ -111,28 +124,44 @@ func (q LogQuery) entries(view *index.View, s *index.Session, family []*index.Se
 			day.facts = append(day.facts, fact)
 		}
 	}
-	turns := view.Outline(s)
-	for _, turn := range turns { // a goal or an automation works with no ask
-		if turn.Number > 0 && q.Covers(turn.Start) && (!s.Child || q.Session != "") {
-			dayOf(turn.Start)
+	// A goal, an automation or a turn from before the period works with no ask. A
+	// subagent whose root is not stored is listed only for its facts.
+	if len(days) == 0 && s.EndedAt != nil && (!s.Child || q.Session != "") {
+		for turn := range view.TurnsBackward(s) {
+			if q.Covers(turn.Start) {
+				dayOf(turn.Start)
+			}
+		}
+		if end := adapter.InstantOf(*s.EndedAt); len(days) == 0 && q.Covers(end) {
+			dayOf(end)
 		}
 	}
-	if end := adapter.InstantOf(s.LastActive()); len(days) == 0 && !s.Child && s.EndedAt != nil && q.Covers(end) {
-		dayOf(end) // a turn from before the period ended in it
-	}
+	return slices.Collect(maps.Values(days))
+}
 
-	for key, day := range days {
-		period := index.Filter{Since: q.Since, Until: q.Until}
-		if key != "" {
-			start, end := q.Calendar.dayBounds(day.first)
-			period.Since, period.Until = max(start, q.Since), min(end, cmp.Or(q.Until, end))
-		}
-		entries = append(entries, LogEntry{
-			SessionID: s.ID, Subject: s.Subject, Title: s.Title(), Cwd: s.Cwd, Repo: s.Repo, Branch: s.Branch, SourceMissing: s.SourceMissing,
-			Day: key, Time: day.first.OrNil(), Asks: append([]string{}, day.asks...), Work: sumFacts(day.facts), Ending: endingOf(view, s, turns, period),
-		})
+func (q LogQuery) entry(view *index.View, part *workPeriod, short bool) LogEntry {
+	s, period := part.session, index.Filter{Since: q.Since, Until: q.Until}
+	e := LogEntry{
+		SessionID: s.ID, Subject: s.Subject, Title: s.Title(), Cwd: s.Cwd, Repo: s.Repo, Branch: s.Branch, SourceMissing: s.SourceMissing,
+		Day: part.day, Time: part.first.OrNil(), Asks: []string{}, Work: sumFacts(part.facts),
 	}
-	return entries
+	if part.day != "" && (s.StartedAt == nil || q.Calendar.day(adapter.InstantOf(*s.StartedAt)) != q.Calendar.day(adapter.InstantOf(s.LastActive()))) {
+		start, end := q.Calendar.dayBounds(part.first)
+		period.Since, period.Until = max(start, q.Since), min(end, cmp.Or(q.Until, end))
+	}
+	for _, number := range part.asks {
+		if text := view.Text(number); !short {
+			e.Asks = append(e.Asks, text)
+		} else if adapter.Telling(text) != "" {
+			e.Asks = []string{text}
+			break
+		}
+	}
+	var next *index.Position
+	if e.Outcome, e.Error, next = lastOutcome(view, s, period.Until); !short {
+		e.LastReply = adapter.Optional(lastReplyIn(view, s, period, next))
+	}
+	return e
 }
 
 // dayBounds returns the start of the local day of a moment, and of the next.

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/redact"
@@ -121,6 +123,15 @@ func (w Work) Redacted() Work {
 		maskSecrets(&w.PullRequests[i])
 	}
 	return w
+}
+
+// RedactStart masks the start of a longer text, such as a subject. If that was
+// cut, it loses its last word, which may be too little of a secret to be recognised.
+func RedactStart(text string) string {
+	if kept, cut := strings.CutSuffix(text, "…"); cut {
+		text = strings.TrimRightFunc(kept, func(r rune) bool { return r <= unicode.MaxASCII && !unicode.IsSpace(r) }) + "…"
+	}
+	return redact.Text(text)
 }
 
 func maskSecrets[T ~string](texts ...*T) {

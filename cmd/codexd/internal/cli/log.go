@@ -41,6 +41,9 @@ unless --limit is given.`,
 			return errors.New("give only one of --format, --markdown and --json")
 		}
 		q := report.LogQuery{Daily: !a.json}
+		if !a.json && !full {
+			q.ShortAbove = worklog.OneLineAbove
+		}
 		if q.Filter, err = filters.filter(); err != nil {
 			return err
 		}

@@ -72,11 +72,11 @@ func TestTheLogHasOnlyOwnWorkWithinThePeriod(t *testing.T) {
 
 func TestABusyWeekStaysShortAndItsTextStaysText(t *testing.T) {
 	u := newUser(t)
-	for i := range 70 {
+	for i := range 110 {
 		u.works("/src", "", fmt.Sprintf("Task %d <b>[x](y) \x1b[2J\n# now", i), adds(fmt.Sprintf("f%d.go", i), "line"))
 	}
 	out, _ := u.run(0, "log", "--since", "2026-03-01", "--markdown")
-	u.holds(out, `Task 0 \<b>\[x](y) # now`, "Task 69 ", "!\x1b")
+	u.holds(out, `Task 0 \<b>\[x](y) # now`, "Task 109 ", "f109.go", "!\x1b")
 	full, _ := u.run(0, "log", "--since", "2026-03-01", "--full")
 	if u.holds(full, "f0.go (+1)", "f69.go (+1)"); strings.Count(out, "\n") > 200 {
 		t.Errorf("the log has %d lines", strings.Count(out, "\n"))
@@ -92,11 +92,15 @@ func TestTheBriefIsShortHoweverLongTheSession(t *testing.T) {
 			t.Edit(fmt.Sprintf("step%d.go", i), strings.Repeat("+line\n", i+1))
 			commits(fmt.Sprintf("%07x", 0xabc0000+i), fmt.Sprintf("Finish step %d", i))(t)
 		}
+		for range 20 {
+			t.Answer("Going on.")
+			t.Ask("yes")
+		}
 		t.Run(rollout.Command{Line: "go test ./cart", Exit: 1, Output: "panic: runtime error: index out of range\n"})
 		t.Run(rollout.Command{Line: "rg absent", Exit: 1})
 	})
 	out, _ := u.run(0, "show", "--brief", "last")
-	u.holds(out, "Ask 2 of 61: Do step 1.", "Ask 61 of 61: Do step 60.", "Is that clear?", "Reply: Done: continue",
+	u.holds(out, "Ask 2 of 81: Do step 1.", "Ask 61 of 81: Do step 60.", "Ask 81 of 81: yes", "!Ask 80", "Is that clear?", "Reply: Done: continue",
 		"step59.go (+60)", "Finish step 59", "go test ./cart", "index out of range", "!rg absent", "!\ufffd")
 	if len(out) < 2000 || len(out) > 4500 {
 		t.Errorf("the brief has %d bytes:\n%s", len(out), out)

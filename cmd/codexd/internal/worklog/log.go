@@ -33,6 +33,10 @@ var details = []detail{{listed: 8}, {listed: 3}, {listed: 1}, {summary: 2}, {sum
 
 const fewScreens = 200 // lines
 
+// OneLineAbove is the number of entries beyond which each surely gets one line,
+// unless the log is shown in full.
+const OneLineAbove = fewScreens / 2
+
 // Widths, in columns.
 const (
 	narrowest  = 40
@@ -50,12 +54,12 @@ func PrintLog(out *term.Printer, entries []report.LogEntry, style LogStyle) (sum
 	if style.Full {
 		w, choices = logWriter{width: fullWidth, full: true}, []detail{{listed: math.MaxInt}}
 	}
-	var d page.Document
 	for _, w.detail = range choices {
-		if d = w.document(groups); lineCount(d) <= fewScreens {
+		if w.lineCount(groups) <= fewScreens {
 			break
 		}
 	}
+	d := w.document(groups)
 	if style.Markdown {
 		d.Title = "Worklog"
 		err = page.WriteMarkdown(out, d)
@@ -85,11 +89,13 @@ func groupEntries(entries []report.LogEntry) (groups [][]report.LogEntry) {
 	return groups
 }
 
-func lineCount(d page.Document) (lines int) {
-	for _, section := range d.Sections {
-		lines += 2 + len(section.Items)
-		for _, item := range section.Items {
-			lines += len(item.Details)
+// lineCount returns the most lines that a log takes in some detail.
+func (d detail) lineCount(groups [][]report.LogEntry) (lines int) {
+	for _, group := range groups {
+		lines += 2 // its title and a blank line
+		for _, e := range group {
+			listed := min(max(0, len(e.Asks)-1), d.listed) + min(len(e.Commits), d.listed) + min(len(e.PullRequests), d.listed)
+			lines += cmp.Or(d.summary, 2+min(len(e.Files), 1)+listed)
 		}
 	}
 	return lines

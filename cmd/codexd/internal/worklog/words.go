@@ -4,9 +4,7 @@ package worklog
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -75,7 +73,8 @@ func list(items []string, width int) string {
 // OneLine returns the start of a text on one line of at most width columns. A
 // width of 0 has room for all.
 func OneLine(text string, width int) string {
-	if most := 16 * width; width > 0 && len(text) > most { // a paste can be a megabyte
+	text = strings.TrimSpace(text)
+	if most := 8 * width; width > 0 && len(text) > most { // a paste can be a megabyte
 		text = strings.ToValidUTF8(text[:most], "") + "…"
 	}
 	return term.Fit(term.Line(text), width)
@@ -97,14 +96,4 @@ func OutcomeText(outcome adapter.Optional, failure string) string {
 // Place names a session's repository or, if it has none, its folder.
 func Place(repo, cwd adapter.Optional) string {
 	return cmp.Or(adapter.RepoName(string(repo)), term.Path(string(cwd)), "unknown folder")
-}
-
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?m)\\[([^\\]\n]*)\\]\\([^)\n]*\\)|\\*\\*|^#+ |^```\\w*")
-})
-
-// WithoutMarkup returns the start of a reply without the link targets, bold marks,
-// heading marks and fences that would fill its one line.
-func WithoutMarkup(reply string) string {
-	return markup().ReplaceAllString(strings.ToValidUTF8(reply[:min(len(reply), 2<<10)], ""), "$1")
 }

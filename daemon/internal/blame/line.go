@@ -1,4 +1,4 @@
-package report
+package blame
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"github.com/codexd/codexd/index"
 )
 
-// A BlameLine is a line of a file as it is now.
-type BlameLine struct {
+// A Line is a line of a file as it is now.
+type Line struct {
 	// Digests has those of the file's distinctive lines, in order, by
 	// [action.LineDigest]. Index is the line's place among them.
 	Digests []uint32 `json:"digests"`
@@ -25,7 +25,7 @@ const commitSlack adapter.Instant = 60_000
 
 // traceLine adds the patches that added a line's text or, failing that, the call
 // that made its commit.
-func (b *blamer) traceLine(file index.FileQuery, line BlameLine, commit *BlameCommit) {
+func (b *blamer) traceLine(file index.FileQuery, line Line, commit *Commit) {
 	patches, ambiguous := b.patchesThatAdded(file, line)
 	// A patch from after the line was committed wrote it out again, or added a copy
 	// that is gone. Git's dates prove that only if its history is the session's:
@@ -57,7 +57,7 @@ func (b *blamer) traceLine(file index.FileQuery, line BlameLine, commit *BlameCo
 	}
 }
 
-func (b *blamer) patchesThatAdded(file index.FileQuery, line BlameLine) (patches []index.Fact, ambiguous bool) {
+func (b *blamer) patchesThatAdded(file index.FileQuery, line Line) (patches []index.Fact, ambiguous bool) {
 	type call struct {
 		file uint64
 		step int
@@ -102,7 +102,7 @@ func (b *blamer) addedLines(fact index.Fact) (digests []uint32) {
 // isAddedBy reports whether a patch's lines hold the copy of the line that stands
 // at an index. If the file has several copies, the patch must have it together
 // with as many of its neighbours, above or below, as tell it from the others.
-func (l BlameLine) isAddedBy(added []uint32, at int) bool {
+func (l Line) isAddedBy(added []uint32, at int) bool {
 	const mostNeighbours = 4
 	for n := range mostNeighbours + 1 {
 		for _, run := range [][]uint32{l.Digests[max(0, at-n) : at+1], l.Digests[at:min(len(l.Digests), at+n+1)]} {
@@ -114,7 +114,7 @@ func (l BlameLine) isAddedBy(added []uint32, at int) bool {
 	return false
 }
 
-func (l BlameLine) isAnyCopyAddedBy(added []uint32) bool {
+func (l Line) isAnyCopyAddedBy(added []uint32) bool {
 	for at, digest := range l.Digests {
 		if digest == l.Digests[l.Index] && l.isAddedBy(added, at) {
 			return true

@@ -1,4 +1,4 @@
-package report
+package blame
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 	"github.com/codexd/codexd/index"
 )
 
-// A BlameCommit is a commit's hash or the start of one, with what git knows of it.
-type BlameCommit struct {
+// A Commit is a commit's hash or the start of one, with what git knows of it.
+type Commit struct {
 	Hash      string          `json:"hash"`
 	Subject   string          `json:"subject,omitempty"`
 	Authored  adapter.Instant `json:"authored,omitempty"`
@@ -18,7 +18,7 @@ type BlameCommit struct {
 
 // addCommit adds the calls that made a commit. Amending, rebasing and cherry-picking
 // change a hash, but keep the subject and the author's time, so those are tried next.
-func (b *blamer) addCommit(commit BlameCommit) {
+func (b *blamer) addCommit(commit Commit) {
 	if b.addAll(b.view.Commits(commit.Hash)); len(b.Rows) > 0 || commit.Authored == 0 {
 		return
 	}

@@ -1,0 +1,81 @@
+package blame
+
+import (
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
+)
+
+// addPrompt fills in the person's turn that was in force when a fact came about.
+func (b *blamer) addPrompt(row *report.BlameRow, fact index.Fact) {
+	turn, found := b.turnInForce(fact)
+	if !found {
+		return
+	}
+	s, file := b.view.File(turn.File)
+	row.Prompt, row.File, row.Line = adapter.Optional(b.view.Text(turn.Text)), adapter.Optional(file.Path), turn.Line
+	row.RolledBack = s.RolledBack(file, turn.Step, turn.Offset)
+
+	earlier := turn
+	for found && (earlier.Question != "" || adapter.Telling(b.view.Text(earlier.Text)) == "") {
+		earlier, found = b.turnBefore(earlier.File, earlier.Step)
+	}
+	if found && earlier.Step != turn.Step {
+		row.EarlierPrompt = b.view.Text(earlier.Text)
+	}
+}
+
+// turnBefore returns the last of the person's turns before a step of a file,
+// other than what a compaction repeats.
+func (b *blamer) turnBefore(file uint64, step int) (index.Turn, bool) {
+	for {
+		turn, found := b.view.TurnBefore(file, step)
+		if step = turn.Step; !found || turn.Inherited != adapter.FromCompaction {
+			return turn, found
+		}
+	}
+}
+
+// turnInForce returns the turn that a fact's call served. For a subagent that is
+// the turn in which it was given its task, as the person may have typed something
+// else while it worked.
+func (b *blamer) turnInForce(fact index.Fact) (index.Turn, bool) {
+	s, at := fact.Session, fact.Time
+	if !s.Child {
+		if turn, found := b.turnBefore(fact.File.Number, fact.Step); found {
+			return turn, true
+		}
+	}
+	adapter.Top(s.ID, func(string) string {
+		above := b.view.Session(s.StartedBy())
+		if above == nil {
+			return ""
+		}
+		s, at = above, b.startOfTurn(s, at)
+		return s.ID
+	})
+	if root := b.view.Session(b.view.RootOf(s)); root != nil { // an agent in between may be missing
+		s = root
+	}
+	if _, known := b.typed[s.ID]; !known {
+		b.typed[s.ID] = b.view.OwnTurns(s)
+	}
+	for _, turn := range slices.Backward(b.typed[s.ID]) {
+		if turn.Time <= at {
+			return turn, true
+		}
+	}
+	return index.Turn{}, false
+}
+
+// startOfTurn returns when the turn began that a session was in at some moment.
+func (b *blamer) startOfTurn(s *index.Session, at adapter.Instant) adapter.Instant {
+	for turn := range b.view.TurnsBackward(s) {
+		if turn.Start != 0 && turn.Start <= at {
+			return turn.Start
+		}
+	}
+	return at
+}

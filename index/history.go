@@ -1,0 +1,53 @@
+package index
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+// OwnTurns returns what a person typed in a session, oldest first.
+func (v *View) OwnTurns(s *Session) (turns []Turn) {
+	for _, file := range s.Stored() {
+		if v.isVisible(file) {
+			turns = append(turns, slices.DeleteFunc(v.TurnsOf(file), func(t Turn) bool { return t.Inherited != "" })...)
+		}
+	}
+	slices.SortStableFunc(turns, func(a, b Turn) int { return cmp.Compare(a.Time, b.Time) })
+	return turns
+}
+
+// TurnsBackward yields a session's own turns, last first. Unlike [View.Outline] it
+// decodes no span, and so leaves out their Number and Ask.
+func (v *View) TurnsBackward(s *Session) iter.Seq[TurnOutline] {
+	return func(yield func(TurnOutline) bool) {
+		r := v.readTranscript(s)
+		for turn := range r.turnsBefore(transcriptEnd) {
+			at := Position{Rollout: turn.file.Rollout, Step: turn.at.step}
+			if !yield(TurnOutline{ID: turn.TurnID, At: at, Start: turn.Start, Outcome: turn.Outcome, RolledBack: r.isRolledBack(turn), Actor: turn.askActor}) {
+				return
+			}
+		}
+	}
+}
+
+// SpansBackward yields a session's own spans from before a position, last first.
+// With no position, or one that the session lacks, it starts at the end.
+func (v *View) SpansBackward(s *Session, before *Position) iter.Seq[adapter.Span] {
+	return func(yield func(adapter.Span) bool) {
+		r, end := v.readTranscript(s), transcriptEnd
+		r.ownFiles = true
+		if before != nil {
+			if at, err := r.locate(*before); err == nil {
+				end = at
+			}
+		}
+		for _, span := range r.backward(transcriptStart, end) {
+			if adapter.IsOwn(span) && !yield(span) {
+				return
+			}
+		}
+	}
+}
