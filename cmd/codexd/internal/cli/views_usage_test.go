@@ -3,8 +3,6 @@ package cli
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -40,13 +38,7 @@ func (v viewer) writeUsage(number int, header string, resets time.Time, response
 			`"last_token_usage":{"input_tokens":%d,"output_tokens":0,"total_tokens":%[2]d}},`+
 			`"rate_limits":{"limit_id":"codex","primary":{"used_percent":%v,"window_minutes":300,"resets_at":%d}}}`, total, r.input, r.usedPercent, resets.Unix())
 	}
-	folder := filepath.Join(v.home, "sessions")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		v.Fatal(err)
-	}
-	if err := os.WriteFile(filepath.Join(folder, "rollout-2026-03-01T09-00-00-"+id+".jsonl"), []byte(text.String()), 0o600); err != nil {
-		v.Fatal(err)
-	}
+	v.writeRollout(id, text.String())
 	return id
 }
 

@@ -2,7 +2,9 @@ package dialog
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,9 +20,13 @@ var leadingCd = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Label is [action.Label] for a reader who knows the session's folder. It drops
-// a leading cd into that folder, and names patched files from there.
+// a leading cd into that folder, and names patched files from there. A new plan
+// is given by how far it has come.
 func Label(c *adapter.Call, cwd string) string {
 	short := adapter.Call{Name: c.Name, Input: c.Input, Question: c.Question}
+	if plan := action.Plan(c); len(plan) > 0 {
+		short.Name, short.Input = "update_plan", progress(plan)
+	}
 	for _, command := range action.Commands(c) {
 		short.Commands = append(short.Commands, withoutCd(command, cwd))
 	}
@@ -28,6 +34,15 @@ func Label(c *adapter.Call, cwd string) string {
 		short.Files = append(short.Files, Relative(file, cwd))
 	}
 	return action.Label(&short)
+}
+
+func progress(plan []adapter.PlanStep) string {
+	left := slices.DeleteFunc(slices.Clone(plan), func(step adapter.PlanStep) bool { return step.Status == "completed" })
+	text := fmt.Sprintf("%d of %d done", len(plan)-len(left), len(plan))
+	if len(left) > 0 {
+		text += "; next: " + left[0].Step
+	}
+	return text
 }
 
 func withoutCd(command, cwd string) string {

@@ -37,3 +37,10 @@ func TestLabelNamesPatchedFilesFromTheSessionsFolder(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestLabelSaysHowFarAPlanHasCome(t *testing.T) {
+	call := &adapter.Call{Name: "update_plan", Input: `{"plan":[{"step":"sand","status":"completed"},{"step":"paint","status":"in_progress"}]}`}
+	if got, want := dialog.Label(call, ""), "update_plan 1 of 2 done; next: paint"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

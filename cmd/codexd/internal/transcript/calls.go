@@ -80,13 +80,16 @@ func WholeCommands(t adapter.Transcript) adapter.Transcript {
 	var commands []adapter.Span // with no other text, so that no more is read
 	var places []int
 	for i, span := range spans {
-		if call := span.Call; call != nil && !call.Folded && len(call.Files) == 0 && (call.Command != "" || call.Script) {
-			span.Call = new(*call)
-			if span.Call.Output = ""; !call.Script {
-				span.Call.Input = ""
-			}
-			commands, places = append(commands, span), append(places, i)
+		call := span.Call
+		if call == nil || !call.Script && (call.Command == "" || len(call.Files) > 0) {
+			continue
 		}
+		span.Call = new(*call)
+		span.Call.Output = ""
+		if !call.Script || call.Folded { // A folded script only says where its calls' commands are.
+			span.Call.Input, span.Call.Commands = "", nil
+		}
+		commands, places = append(commands, span), append(places, i)
 	}
 	whole, _ := codex.Expand(adapter.NewTranscript(t.Session, nil, commands))
 	for n, span := range whole.WithContext() {
