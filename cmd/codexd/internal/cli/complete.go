@@ -31,6 +31,9 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 		if strings.Contains(cmd.Use, "SESSION…") || strings.Contains(cmd.Use, "SESSION") && len(args) == 0 {
 			return a.completeSession(cmd, args, typed)
 		}
+		if strings.Contains(cmd.Use, "PATH") || strings.Contains(cmd.Use, "HOME") {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	for _, flags := range []*pflag.FlagSet{cmd.Flags(), cmd.PersistentFlags()} {
@@ -104,7 +107,7 @@ func (a *app) completeSession(cmd *cobra.Command, given []string, typed string) 
 	if typed == "" {
 		listing = index.Listing{Limit: maxCompletions}
 	}
-	rows, _ := client.Sessions(ctx, listing) // a prompt is no place for an error
+	rows, _ := client.Sessions(ctx, listing) // An error would garble the shell's prompt.
 	if last := "last"; len(rows) > 0 && strings.HasPrefix(last, typed) {
 		offers = append(offers, cobra.CompletionWithDesc(last, "the newest session"))
 	}
@@ -115,7 +118,7 @@ func (a *app) completeSession(cmd *cobra.Command, given []string, typed string) 
 			id = s.ID
 		}
 		if strings.HasPrefix(id, typed) && resume.IsPlain(id) && !slices.Contains(given, id) && len(offers) <= maxCompletions {
-			subject := term.Fit(term.Line(string(cmp.Or(s.Name, s.Subject, s.AgentPath))), 60)
+			subject := term.Fit(term.Line(s.Title()), 60)
 			offers = append(offers, cobra.CompletionWithDesc(id, term.Ago(cmp.Or(s.EndedAt, s.CreatedAt), now)+"  "+subject))
 		}
 	}
