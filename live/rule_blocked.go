@@ -1,6 +1,8 @@
 package live
 
 import (
+	"strings"
+
 	"github.com/codexd/codexd/adapter"
 )
 
@@ -31,8 +33,7 @@ func (a *blocked) Observe(w *Watch, span adapter.Span) {
 	if newTurn || a.Turn == "" {
 		a.Turn = span.TurnID
 	}
-	// What a test prints or a search finds is about the code, not about this machine.
-	if step == nil || !step.failed() || step.Effect.Has(adapter.EffectLookup|adapter.EffectRead) {
+	if step == nil || !step.failed() {
 		return
 	}
 	// The command is left out of the claim, as it may hold the password.
@@ -40,10 +41,10 @@ func (a *blocked) Observe(w *Watch, span adapter.Span) {
 	switch _, firing := a.Inputs[step.Cause]; {
 	case firing:
 		return
-	case step.Cause == adapter.CauseCredentials && !step.Effect.Has(adapter.EffectCheck):
+	case needsCredentials(step):
 		f.Title, f.Claim = "The agent needs credentials", "A call failed for want of a login, key or password: "+step.Reason
 		f.Action = "Log in or run that command yourself, then tell the agent to go on."
-	case step.Cause == adapter.CauseNetwork && w.event.unsandboxed:
+	case step.Cause == adapter.CauseNetwork && w.event.unsandboxed && !step.Effect.Has(adapter.EffectLookup|adapter.EffectRead):
 		f.Title, f.Claim = "The agent cannot reach the network", "A call failed to connect, even outside the sandbox: "+step.Reason
 		f.Action = "Check the connection, VPN or proxy, then tell the agent to go on."
 	default:
@@ -51,4 +52,18 @@ func (a *blocked) Observe(w *Watch, span adapter.Span) {
 	}
 	a.Inputs[step.Cause] = step.Input
 	w.Raise(string(step.Cause), f)
+}
+
+// needsCredentials tells a refusal that a person must mend from one that is part
+// of the work: in a test's output, in a file, or from the server being written.
+func needsCredentials(step *callSummary) bool {
+	switch {
+	case step.Cause != adapter.CauseCredentials:
+		return false
+	case strings.Contains(step.Reason, "sudo:"):
+		return true
+	case strings.Contains(step.Label, "localhost") || strings.Contains(step.Label, "127.0.0.1"):
+		return !strings.Contains(step.Reason, "401")
+	}
+	return !step.Effect.Has(adapter.EffectCheck | adapter.EffectLookup | adapter.EffectRead)
 }

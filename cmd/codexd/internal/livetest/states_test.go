@@ -30,9 +30,10 @@ var wantedStates = map[string]map[string]string{
 		"declined, then idle":             "done: Deployed once.",
 	},
 	"approval_pending_code_mode": {
-		"command approval still pending": "may need approval: Deploy?",
-		"patch approval pending":         "may need approval: It may be asking to apply a patch.",
-		"declined, then idle":            "done: Deployed once.",
+		"command approval still pending":  "may need approval: Deploy?",
+		"second command approval pending": "may need approval: Deploy?",
+		"patch approval pending":          "may need approval: It may be asking to apply a patch.",
+		"declined, then idle":             "done: Deployed once.",
 	},
 	"elicitation_pending": {"MCP tool approval pending": "working: mcp__tickets", "idle": "done: Read."},
 	"question_pending":    {"question pending": "asks you: Which database?", "plan proposed": "proposes a plan: # Use SQLite"},
