@@ -54,7 +54,7 @@ func (a *app) runDaemon(ctx context.Context, logFile bool) error {
 	}
 	if install.RestartsUntilSuccess() && (badSettings || errors.Is(err, index.ErrNewerFormat)) {
 		a.notices.Fail(err)
-		return nil // trying again would not help
+		return nil //nolint:nilerr // trying again would not help
 	}
 	return err
 }
