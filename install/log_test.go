@@ -44,3 +44,18 @@ func TestOnlyANewFailureIsFound(t *testing.T) {
 		t.Errorf("found %q", got)
 	}
 }
+
+func TestADeletedLogIsMadeAgain(t *testing.T) {
+	dir := t.TempDir()
+	file := OpenLog(dir)
+	defer file.Close()
+	log := slog.New(slog.NewTextHandler(file, nil))
+	log.Info("before")
+	if err := os.Remove(LogPath(dir)); err != nil {
+		t.Skip("this system does not let an open file be deleted")
+	}
+	log.Info("after")
+	if text, err := os.ReadFile(LogPath(dir)); !strings.Contains(string(text), "after") {
+		t.Errorf("the log has %q, %v", text, err)
+	}
+}
