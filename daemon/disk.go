@@ -32,7 +32,3 @@ var diskRoute = route[report.DiskQuery, report.Disk]{
 		return disk, err
 	},
 }
-
-// KeepsDeleted reports whether a session stays in the store once its files are
-// deleted.
-func (c Config) KeepsDeleted() bool { return c.OnDelete == onDeleteKeep }

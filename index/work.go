@@ -64,8 +64,8 @@ func workOf(file *File, span *adapter.Span) (facts []fact[workRow]) {
 	return facts
 }
 
-// cwdMark stands for the session's folder at the start of a stored path. No
-// system allows it in a name but Unix, where an absolute path cannot begin with it.
+// cwdMark stands for the session's folder at the start of a stored path, to save
+// room. No absolute path begins with it.
 const cwdMark = "|"
 
 func shorten(path, cwd string) string {

@@ -50,7 +50,7 @@ func DiskOf(view *index.View, q DiskQuery, lengths map[string]int64) (Disk, erro
 	keyOf, known := map[Grouping]func(*index.Session, *index.File) string{
 		BySession: func(s *index.Session, _ *index.File) string { return s.ID },
 		ByRepo:    func(s *index.Session, _ *index.File) string { return strings.ToLower(adapter.RepoName(string(s.Repo))) },
-		"month": func(_ *index.Session, f *index.File) string {
+		ByMonth: func(_ *index.Session, f *index.File) string {
 			day := q.Calendar.day(f.Created)
 			return day[:min(len(day), len("2006-01"))]
 		},

@@ -57,7 +57,7 @@ the codex command that would.`,
 			err = printJSON(a.out, shown)
 		default:
 			printDiskTable(a.out, by, shown)
-			printDiskAdvice(a.out, by, disk, client.Config.KeepsDeleted())
+			printDiskAdvice(a.out, by, disk, client.Config.OnDelete != "forget")
 		}
 		if err == nil {
 			err = a.out.Flush()

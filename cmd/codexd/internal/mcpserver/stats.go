@@ -7,10 +7,10 @@ import (
 	"github.com/codexd/codexd/index/report"
 )
 
-const statsHelp = `Add up the user's Codex usage: sessions, tool calls, errors, tokens and estimated cost. Days come newest first, other groups largest first.`
+const statsHelp = `Add up the user's Codex usage: sessions, tool calls, errors, tokens and estimated cost. Periods come newest first, other groups largest first.`
 
 type statsArgs struct {
-	By report.Grouping `json:"by,omitempty" jsonschema:"day (the default), model, repo, session or tool"`
+	By report.Grouping `json:"by,omitempty" jsonschema:"day (the default), week, month, model, repo, session, tool, or failure (causes that recur across sessions)"`
 	Filters
 	Paging
 }
@@ -23,6 +23,7 @@ type statsResult struct {
 
 type group struct {
 	Key        string `json:"key,omitempty"`
+	Example    string `json:"example,omitempty" jsonschema:"the error line of one such failure"`
 	Sessions   int    `json:"sessions"`
 	ToolCalls  int    `json:"tool_calls"`
 	ToolErrors int    `json:"tool_errors"`
@@ -35,7 +36,7 @@ func (c call) stats(args statsArgs) (result statsResult, err error) {
 		return result, err
 	}
 	stats, err := c.client.Stats(c.ctx, cmp.Or(args.By, report.ByDay), filter)
-	if stats.By == report.ByDay {
+	if slices.Contains([]report.Grouping{report.ByDay, report.ByWeek, report.ByMonth}, stats.By) {
 		slices.Reverse(stats.Groups)
 	}
 	offset, limit := args.bounds(defaultLimit)
@@ -45,5 +46,9 @@ func (c call) stats(args statsArgs) (result statsResult, err error) {
 }
 
 func groupOf(g report.Group) *group {
-	return &group{Key: label(g.Key), Sessions: g.Sessions, ToolCalls: g.ToolCalls, ToolErrors: g.ToolErrors, Spend: g.Spend}
+	out := &group{Key: label(g.Key), Sessions: g.Sessions, ToolCalls: g.ToolCalls, ToolErrors: g.ToolErrors, Spend: g.Spend}
+	if g.Example != nil {
+		out.Example = subject(g.Example.Message)
+	}
+	return out
 }
