@@ -80,7 +80,7 @@ func TestAQuestionAlertsUntilItsTurnEnds(t *testing.T) {
 	w.configure("[alerts.rules.waiting-for-you]\nafter = '1s'\n")
 	w.expect(true, "", "start")
 	follower := w.follow()
-	s := w.session(1).ask("Which database?")
+	s := w.session(1).ask()
 	w.eventually("the alert", func() bool { return len(follower.all()) == 1 })
 	w.expect(true, "“Which database?”", "alerts", "--firing")
 	s.end()

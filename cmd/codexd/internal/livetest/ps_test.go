@@ -5,7 +5,6 @@ package livetest
 import (
 	"bufio"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,10 +18,11 @@ import (
 	"github.com/codexd/codexd/live/activity"
 )
 
-func (s *session) ask(question string) *session {
+// ask leaves the question "Which database?" open.
+func (s *session) ask() *session {
 	s.calls++
 	s.write("response_item", `{"type":"function_call","name":"request_user_input","call_id":"c%d","arguments":%q}`,
-		s.calls, fmt.Sprintf(`{"questions":[{"id":"q","question":%q}]}`, question))
+		s.calls, `{"questions":[{"id":"q","question":"Which database?"}]}`)
 	return s
 }
 
@@ -64,7 +64,7 @@ func TestPsListsThoseThatNeedYouFirst(t *testing.T) {
 	withAndWithoutDaemon(t, func(t *testing.T, w *world) {
 		w.session(1).end()
 		w.session(2).run(3, "make", 2)
-		w.session(3).ask("Which database?")
+		w.session(3).ask()
 		w.sessionAt(4, -2*time.Hour).end()
 		w.expect(true, "4 sessions", "sync")
 		for want, args := range map[string][]string{
@@ -111,7 +111,7 @@ func TestPsFollowsTheWritersLock(t *testing.T) {
 
 func TestWait(t *testing.T) {
 	withAndWithoutDaemon(t, func(t *testing.T, w *world) {
-		done, busy, asking := w.session(1).end(), w.session(2), w.session(3).ask("Which database?")
+		done, busy, asking := w.session(1).end(), w.session(2), w.session(3).ask()
 		w.expect(true, "3 sessions", "sync")
 		for args, want := range map[string]int{
 			done.id:                             0,

@@ -125,7 +125,7 @@ func TestWatchRedrawsAndResumes(t *testing.T) {
 	w.check(os.WriteFile(filepath.Join(bin, "codex"), []byte("#!/bin/sh\necho \"codex ran: $*\"\n"), 0o700))
 	tmux := func(args ...string) string {
 		cmd := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", filepath.Join(w.user, "tmux")}, args...)...)
-		cmd.Env = append(w.command().Env, "PATH="+bin+":"+os.Getenv("PATH"), "SHELL=/bin/sh", "LANG=C.UTF-8")
+		cmd.Env = slices.Concat(w.command().Env, []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "SHELL=/bin/sh", "LANG=C.UTF-8"})
 		out, err := cmd.CombinedOutput()
 		w.check(err)
 		return string(out)
@@ -144,7 +144,7 @@ func TestWatchRedrawsAndResumes(t *testing.T) {
 	defer tmux("kill-session")
 	await("2 working")
 	w.expect(true, "", "start") // the screen carries on through the daemon
-	first.ask("Which database?")
+	first.ask()
 	if screen := await("1 working · 1 needs you"); strings.Count(screen, "Mend the cart.") != 2 || !strings.Contains(screen, "Which database?") {
 		t.Errorf("the screen was not redrawn in place")
 	}
