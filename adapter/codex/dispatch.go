@@ -126,7 +126,7 @@ func (c *Converter) readEvent(p *wire.Payload) {
 	case "user_message":
 		c.readPromptEvent(wire.String(p.Message), legacyEvent)
 	case "thread_rolled_back":
-		c.rollBack(p.NumTurns)
+		c.rollBack(int(p.NumTurns))
 	case "thread_settings_applied":
 		c.state.NewerWriter = c.state.NewerWriter || p.ThreadID != ""
 		c.readThreadSettings(&p.Settings)

@@ -28,13 +28,13 @@ func (c *Converter) add(span adapter.Span) *adapter.Span {
 
 func (c *Converter) skipID() { c.state.Serials.Count++ }
 
-func (c *Converter) addExtra(span adapter.Span) *adapter.Span {
+func (c *Converter) addExtra(span adapter.Span) {
 	s := &c.state.Serials
 	if s.ExtrasLine != c.line {
 		s.ExtrasLine, s.Extras = c.line, 0
 	}
 	s.Extras++
-	return c.appendSpan(span, -(int64(c.line)*maxExtrasPerLine + int64(s.Extras)))
+	c.appendSpan(span, -(int64(c.line)*maxExtrasPerLine + int64(s.Extras)))
 }
 
 // addAs is add if version 1 made the span, and otherwise addExtra.

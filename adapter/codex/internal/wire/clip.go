@@ -42,54 +42,7 @@ func Clip(raw Raw) string {
 }
 
 // ClippedParts is like [Parts], with each text clipped.
-func ClippedParts(content Raw) []Part {
-	if IsString(content) {
-		return []Part{{"text", Clip(content)}}
-	}
-	if len(content) < 3*clipEnds {
-		return Parts(content)
-	}
-	if header, result, ok := headerAndResult(content); ok {
-		return []Part{{"input_text", Clip(header)}, {"input_text", Clip(result)}}
-	}
-	var raw []struct {
-		Type string `json:"type"`
-		Text Raw    `json:"text"`
-	}
-	Unmarshal(content, &raw)
-	parts := make([]Part, len(raw))
-	for i, part := range raw {
-		parts[i] = Part{part.Type, Clip(part.Text)}
-	}
-	return parts
-}
-
-// headerAndResult takes apart the usual output of a script, two parts of text,
-// without scanning it again. content is valid JSON.
-func headerAndResult(content Raw) (header, result Raw, ok bool) {
-	const part = `{"type":"input_text","text":`
-	rest, opens := bytes.CutPrefix(content, []byte("["+part))
-	rest, closes := bytes.CutSuffix(rest, []byte("}]"))
-	header, result, two := bytes.Cut(rest, []byte("},"+part))
-	return header, result, opens && closes && two && isOneString(header) && isOneString(result)
-}
-
-// isOneString reports whether a piece of valid JSON is one string and no more.
-func isOneString(piece Raw) bool {
-	if len(piece) < 2 || !IsString(piece) || piece[len(piece)-1] != '"' {
-		return false
-	}
-	for rest := piece[1 : len(piece)-1]; ; {
-		at := bytes.IndexByte(rest, '"')
-		if at < 0 {
-			return true
-		}
-		if !EndsInEscape(rest[:at]) {
-			return false
-		}
-		rest = rest[at+1:]
-	}
-}
+func ClippedParts(content Raw) []Part { return partsOf(content, Clip) }
 
 // EndsInEscape reports whether the byte after a piece of JSON string is escaped.
 func EndsInEscape(text []byte) bool {

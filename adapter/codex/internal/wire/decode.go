@@ -30,16 +30,41 @@ func Unmarshal(data []byte, v any) bool {
 	return errors.As(err, &mismatch)
 }
 
-// Decode fills r from text, and reports whether text was one JSON object.
-func (r *Record) Decode(text []byte) bool { return r.decode(text, Unmarshal) }
+// Decode fills r from text, and reports whether text was one JSON object. A
+// Record must not be copied after its first Decode.
+func (r *Record) Decode(text []byte) bool {
+	if r.filler == nil {
+		*r = blank
+		r.filler = newFiller(r)
+	}
+	if r.filler.fill(text) && r.Type != "" && !isBareItem(r.Type) {
+		return true
+	}
+	return r.decode(text, Unmarshal)
+}
 
+// isBareItem reports whether a record type is that of an item with no envelope.
+func isBareItem(recordType string) bool {
+	switch recordType {
+	case "message", "reasoning", "function_call", "function_call_output", "local_shell_call",
+		"local_shell_call_output", "custom_tool_call", "custom_tool_call_output", "web_search_call":
+		return true
+	}
+	return false
+}
+
+// decode is the slow way, for old, odd and damaged lines.
 func (r *Record) decode(text []byte, unmarshal func([]byte, any) bool) bool {
-	r.reset()
+	kept := r.filler
+	if *r = blank; kept != nil {
+		r.filler = kept
+		kept.assumeAllSet()
+	}
 	if len(text) == 0 || text[0] != '{' || !unmarshal(text, r) {
 		return false
 	}
-	switch r.Type {
-	case "":
+	switch {
+	case r.Type == "":
 		var bare struct {
 			ID     string `json:"id"`
 			Filler string `json:"record_type"`
@@ -51,8 +76,7 @@ func (r *Record) decode(text []byte, unmarshal func([]byte, any) bool) bool {
 			r.Type = BareHeader
 			unmarshal(text, &r.Payload)
 		}
-	case "message", "reasoning", "function_call", "function_call_output", "local_shell_call",
-		"local_shell_call_output", "custom_tool_call", "custom_tool_call_output", "web_search_call":
+	case isBareItem(r.Type):
 		r.Type = BareItem
 		unmarshal(text, &r.Payload)
 	}

@@ -11,7 +11,8 @@ import (
 const Absent = math.MinInt64
 
 // Raw is JSON left undecoded, because it is large, of more than one type, or
-// seldom needed. In a Record it is valid until the next line is decoded.
+// seldom needed. In a Record it may share the memory of the line, and is valid
+// only until the next is read.
 type Raw = json.RawMessage
 
 // Record is one line.
@@ -20,6 +21,8 @@ type Record struct {
 	Ordinal   int64   `json:"ordinal"`
 	Type      string  `json:"type"`
 	Payload   Payload `json:"payload"`
+
+	filler *filler
 }
 
 // Payload is the union of all payloads, so that one pass both validates a line
@@ -58,7 +61,7 @@ type Payload struct {
 	RootTurnID    string         `json:"root_turn_id"`
 	ContextWindow int64          `json:"model_context_window"`
 	ErrorInfo     Raw            `json:"codex_error_info"`
-	NumTurns      int            `json:"num_turns"`
+	NumTurns      int64          `json:"num_turns"`
 	ThreadName    string         `json:"thread_name"`
 	Settings      ThreadSettings `json:"thread_settings"`
 	Goal          struct {
@@ -211,12 +214,3 @@ var blank = func() (r Record) {
 	p.RateLimits.Primary, p.RateLimits.Secondary = noWindow, noWindow
 	return r
 }()
-
-// reset blanks r, keeping the buffers of its largest fields.
-func (r *Record) reset() {
-	p := &r.Payload
-	content, output, message, itemContent, printed := p.Content, p.Output, p.Message, p.Item.Content, p.Item.Printed
-	*r = blank
-	p.Content, p.Output, p.Message = content[:0], output[:0], message[:0]
-	p.Item.Content, p.Item.Printed = itemContent[:0], printed[:0]
-}

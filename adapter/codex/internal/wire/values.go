@@ -6,42 +6,6 @@ import (
 	"strings"
 )
 
-// Part is one piece of a message or of a tool's output.
-type Part struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-// IsText reports whether p is text, as opposed to an image, a skill or ciphertext.
-func (p Part) IsText() bool {
-	switch p.Type {
-	case "input_text", "output_text", "text", "Text":
-		return true
-	}
-	return false
-}
-
-// Parts decodes content, which is a string or a list of parts.
-func Parts(content Raw) []Part {
-	if IsString(content) {
-		return []Part{{"text", String(content)}}
-	}
-	var parts []Part
-	Unmarshal(content, &parts)
-	return parts
-}
-
-// Join returns the text of parts, with sep between them.
-func Join(parts []Part, sep string) string {
-	texts := make([]string, 0, 4)
-	for _, part := range parts {
-		if part.IsText() {
-			texts = append(texts, part.Text)
-		}
-	}
-	return strings.Join(texts, sep)
-}
-
 // IsString reports whether raw is a JSON string.
 func IsString(raw Raw) bool { return len(raw) > 0 && raw[0] == '"' }
 
@@ -49,7 +13,18 @@ func IsString(raw Raw) bool { return len(raw) > 0 && raw[0] == '"' }
 func IsSet(raw Raw) bool { return len(raw) > 0 && raw[0] != 'n' }
 
 // String decodes raw if it is a string, and is otherwise empty.
-func String(raw Raw) (s string) {
+func String(raw Raw) string {
+	if IsString(raw) && stringEnd(raw, 0) == len(raw) {
+		return unquote(raw)
+	}
+	return stringByLibrary(raw)
+}
+
+func stringByLibrary(raw Raw) string {
+	if len(raw) == 0 {
+		return ""
+	}
+	var s string
 	Unmarshal(raw, &s)
 	return s
 }

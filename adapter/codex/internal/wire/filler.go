@@ -1,0 +1,120 @@
+package wire
+
+import (
+	"reflect"
+	"strconv"
+)
+
+// A filler decodes JSON, as Codex writes it, into one struct again and again. It is
+// much faster than the library: it copies no [Raw] value, reuses short strings that
+// recur, and blanks only the fields that were set. It gives up at anything unusual,
+// and the library then has the last word. Unlike the library, it matches names in
+// their exact case.
+type filler struct {
+	fields   fieldTable
+	all, set []*field
+	recent   [256]string
+}
+
+// newFiller returns a filler of the struct that target points to, which must be blank.
+func newFiller(target any) *filler {
+	d := new(filler)
+	d.all = d.fields.add(reflect.ValueOf(target).Elem(), nil)
+	return d
+}
+
+// assumeAllSet must be called when something else writes to the struct.
+func (d *filler) assumeAllSet() { d.set = append(d.set[:0], d.all...) }
+
+// fill blanks the struct and fills it from text, and reports whether it could.
+func (d *filler) fill(text []byte) bool {
+	for _, f := range d.set {
+		f.reset()
+	}
+	d.set = d.set[:0]
+	return is(text, 0, '{') && d.object(text, 0, &d.fields) == len(text)
+}
+
+// object stores the members of the object at start that are among fields.
+func (d *filler) object(text []byte, start int, fields *fieldTable) (end int) {
+	if is(text, start+1, '}') {
+		return start + 2
+	}
+	for end = start; is(text, end+1, '"'); {
+		name := end + 2
+		quote := name + skipWords(text[name:])
+		for quote < len(text) && text[quote] > '\\' { // the last few bytes of a line
+			quote++
+		}
+		value := quote + 2
+		if value >= len(text) || text[quote] != '"' || text[quote+1] != ':' {
+			break
+		}
+		f := fields.find(text[name:quote])
+		if f != nil && f.members != nil && text[value] == '{' {
+			end = d.object(text, value, f.members)
+		} else if end = valueEnd(text, value, 0); f != nil && end != failed {
+			d.store(f, text[value:end:end])
+		}
+		if is(text, end, '}') {
+			return end + 1
+		}
+		if !is(text, end, ',') {
+			break
+		}
+	}
+	return failed
+}
+
+// store puts a valid value in f, unless it is of the wrong type.
+func (d *filler) store(f *field, value Raw) {
+	d.set = append(d.set, f)
+	switch target := f.target.(type) {
+	case *Raw:
+		*target = value
+	case *string:
+		if IsString(value) {
+			*target = d.recurring(value)
+		}
+	case *int64:
+		if n, ok := integer(value); ok {
+			*target = n
+		}
+	case *float64:
+		if n, err := strconv.ParseFloat(string(value), 64); err == nil {
+			*target = n
+		}
+	case *[]string:
+		Unmarshal(value, target)
+	}
+}
+
+func integer(value Raw) (n int64, ok bool) {
+	const safeDigits = 18
+	for i, b := range value {
+		if b-'0' > 9 || i >= safeDigits {
+			n, err := strconv.ParseInt(string(value), 10, 64)
+			return n, err == nil
+		}
+		n = n*10 + int64(b-'0')
+	}
+	return n, true
+}
+
+// recurring decodes a string, without allocating if it is short and was seen lately.
+func (d *filler) recurring(quoted Raw) string {
+	const longest = 64
+	inside := quoted[1 : len(quoted)-1]
+	if len(inside) == 0 || len(inside) > longest {
+		return unquote(quoted)
+	}
+	known := &d.recent[slotOf(inside)]
+	if *known == string(inside) {
+		return *known
+	}
+	text := unquote(quoted)
+	if text == string(inside) {
+		*known = text
+	}
+	return text
+}

@@ -1,0 +1,87 @@
+package wire
+
+import "strings"
+
+// Part is one piece of a message or of a tool's output.
+type Part struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// IsText reports whether p is text, as opposed to an image, a skill or ciphertext.
+func (p Part) IsText() bool {
+	switch p.Type {
+	case "input_text", "output_text", "text", "Text":
+		return true
+	}
+	return false
+}
+
+// Parts decodes content, which is a string or a list of parts.
+func Parts(content Raw) []Part { return partsOf(content, String) }
+
+func partsOf(content Raw, decode func(Raw) string) []Part {
+	if IsString(content) {
+		return []Part{{"text", decode(content)}}
+	}
+	if parts, ok := compactParts(content, decode); ok {
+		return parts
+	}
+	return partsByLibrary(content, decode)
+}
+
+// compactParts decodes a list of parts that are spelled as Codex spells text.
+func compactParts(list Raw, decode func(Raw) string) (parts []Part, ok bool) {
+	at := 0
+	for before := byte('['); is(list, at, before); before = ',' {
+		var kind, text Raw
+		if kind, at = stringAfter(list, at+1, `{"type":`); at == failed {
+			break
+		}
+		if text, at = stringAfter(list, at, `,"text":`); !is(list, at, '}') {
+			break
+		}
+		if parts == nil {
+			parts = make([]Part, 0, 2)
+		}
+		if parts, at = append(parts, Part{unquote(kind), decode(text)}), at+1; is(list, at, ']') {
+			return parts, at+1 == len(list)
+		}
+	}
+	return nil, false
+}
+
+// stringAfter returns the string that follows prefix at text[at], and its end.
+func stringAfter(text []byte, at int, prefix string) (value Raw, end int) {
+	start := wordEnd(text, at, prefix)
+	if !is(text, start, '"') {
+		return nil, failed
+	}
+	if end = stringEnd(text, start); end == failed {
+		return nil, failed
+	}
+	return text[start:end], end
+}
+
+func partsByLibrary(list Raw, decode func(Raw) string) (parts []Part) {
+	var raw []struct {
+		Type string `json:"type"`
+		Text Raw    `json:"text"`
+	}
+	Unmarshal(list, &raw)
+	for _, part := range raw {
+		parts = append(parts, Part{part.Type, decode(part.Text)})
+	}
+	return parts
+}
+
+// Join returns the text of parts, with sep between them.
+func Join(parts []Part, sep string) string {
+	texts := make([]string, 0, 4)
+	for _, part := range parts {
+		if part.IsText() {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, sep)
+}

@@ -1,0 +1,96 @@
+package wire
+
+// The functions here find the end of a piece of JSON that starts at text[at],
+// and check it on the way. They return failed for what is not valid, and for
+// white space between tokens, which Codex does not write.
+
+const (
+	failed   = -1
+	maxDepth = 100
+)
+
+func valueEnd(text []byte, at, depth int) int {
+	if at >= len(text) || depth > maxDepth {
+		return failed
+	}
+	switch text[at] {
+	case '"':
+		return stringEnd(text, at)
+	case '{':
+		return containerEnd(text, at, '}', depth)
+	case '[':
+		return containerEnd(text, at, ']', depth)
+	case 't':
+		return wordEnd(text, at, "true")
+	case 'f':
+		return wordEnd(text, at, "false")
+	case 'n':
+		return wordEnd(text, at, "null")
+	}
+	return numberEnd(text, at)
+}
+
+func containerEnd(text []byte, at int, closing byte, depth int) int {
+	if is(text, at+1, closing) {
+		return at + 2
+	}
+	for {
+		if at++; closing == '}' {
+			if !is(text, at, '"') {
+				return failed
+			}
+			if at = stringEnd(text, at); !is(text, at, ':') {
+				return failed
+			}
+			at++
+		}
+		if at = valueEnd(text, at, depth+1); is(text, at, closing) {
+			return at + 1
+		}
+		if !is(text, at, ',') {
+			return failed
+		}
+	}
+}
+
+func wordEnd(text []byte, at int, word string) int {
+	if end := at + len(word); end <= len(text) && string(text[at:end]) == word {
+		return end
+	}
+	return failed
+}
+
+func numberEnd(text []byte, at int) int {
+	if is(text, at, '-') {
+		at++
+	}
+	if is(text, at, '0') {
+		at++
+	} else {
+		at = digitsEnd(text, at)
+	}
+	if is(text, at, '.') {
+		at = digitsEnd(text, at+1)
+	}
+	if is(text, at, 'e') || is(text, at, 'E') {
+		if at++; is(text, at, '+') || is(text, at, '-') {
+			at++
+		}
+		at = digitsEnd(text, at)
+	}
+	return at
+}
+
+func digitsEnd(text []byte, at int) int {
+	end := at
+	for uint(end) < uint(len(text)) && text[end]-'0' <= 9 {
+		end++
+	}
+	if end == at {
+		return failed
+	}
+	return end
+}
+
+// is reports whether text has b at a place, which may be failed or past the end.
+func is(text []byte, at int, b byte) bool { return uint(at) < uint(len(text)) && text[at] == b }

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package wire
+
+// skipText returns how many bytes at the start of text are surely the valid
+// inside of a string. It never stops within an escape.
+func skipText(text []byte) int { return skipWords(text) }
