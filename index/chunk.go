@@ -30,7 +30,7 @@ const chunkNumbersSize = 5 * 8
 func (c chunk) encode() []byte {
 	steps := c.steps.appendTo(nil)
 	value := numbers(uint64(c.steps[0].first), uint64(c.steps[len(c.steps)-1].last), uint64(c.latest), c.batches, c.searchable)
-	value = append(binary.AppendUvarint(append(value, 0), uint64(len(steps))), steps...)
+	value = appendPrefixed(append(value, 0), steps)
 	return slices.Concat(value, codec.Checksum(value), c.frame)
 }
 
@@ -61,7 +61,7 @@ func decodeChunk(value []byte) chunk {
 func cutPrefixed(data []byte) (part, rest []byte) {
 	length, size := binary.Uvarint(data)
 	if size <= 0 || length > uint64(len(data)-size) {
-		failIfCorrupt(errors.New("a chunk has a wrong length in it"))
+		failIfCorrupt(errors.New("a value has a wrong length in it"))
 	}
 	return data[size:][:length], data[size:][length:]
 }
@@ -80,7 +80,7 @@ func (c chunk) encodedBatches() (batches [][]byte) {
 func compressBatches(batches ...[]byte) []byte {
 	var data []byte
 	for _, batch := range batches {
-		data = append(binary.AppendUvarint(data, uint64(len(batch))), batch...)
+		data = appendPrefixed(data, batch)
 	}
 	return codec.Compress(data)
 }

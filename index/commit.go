@@ -95,18 +95,24 @@ func (r *Reading) Add(batch *codex.Batch) (*Update, error) {
 	err := r.store.view(func(t tx) error {
 		if u.discard = t.isBarred(u.file.Thread); !u.discard {
 			state = t.withoutForgotten(batch)
-			u.encode(batch.Spans, batch.Superseded)
 		}
 		return nil
 	})
-	if state != nil {
-		u.state = codec.Compress(state)
+	// This is outside the transaction, which would keep the writer from reusing pages.
+	if err == nil && !u.discard {
+		err = guard(func() error {
+			u.encode(batch.Spans, batch.Superseded, state)
+			return nil
+		})
 	}
 	r.offset = batch.Summary.Offset
 	return u, err
 }
 
-func (u *Update) encode(spans, superseded []adapter.Span) {
+func (u *Update) encode(spans, superseded []adapter.Span, state []byte) {
+	if state != nil {
+		u.state = codec.Compress(state)
+	}
 	u.chunks = encodeChunks(spans, u.from > 0)
 	u.turns = turnChanges(u.file, spans, superseded)
 	u.tables = prepareTables(tables, u.file, spans, superseded)

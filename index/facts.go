@@ -11,7 +11,7 @@ import (
 
 // A factTable is a table whose rows each come from one span. It has two buckets:
 //
-//	NAME       file, step               → row: the span's facts, with their keys
+//	NAME       file, step               → the span's facts, with their keys
 //	NAME keys  key, file, step, number  → nothing
 type factTable[T any] struct {
 	name    bucket
@@ -21,8 +21,8 @@ type factTable[T any] struct {
 	facts func(file *File, span *adapter.Span) []fact[T]
 }
 
-// A fact is a value, which is stored as JSON, and the keys to find it under.
-// With no keys it is found by its file only.
+// A fact is a value, which is stored as JSON unless it is a [fieldList], and
+// the keys to find it under. With no keys it is found by its file only.
 type fact[T any] struct {
 	value T
 	keys  [][]byte
@@ -32,14 +32,9 @@ type fact[T any] struct {
 // scope, in which case [View.File] returns nil for it.
 type storedFact[T any] struct {
 	value T
-	key   []byte // the one that it was found under, if any
+	key   []byte // the one that it was found under, if any; valid as long as the view
 	file  uint64
 	step  int
-}
-
-type factRow[T any] struct {
-	Value T        `json:"v"`
-	Keys  [][]byte `json:"k,omitempty"`
 }
 
 const (
@@ -53,11 +48,13 @@ func (f factTable[T]) layout() tableLayout {
 	return tableLayout{buckets: []bucket{f.name, f.keysBucket()}, version: f.version}
 }
 
-func (f factTable[T]) rowsFor(file *File, span *adapter.Span) (rows []factRow[T]) {
-	for _, fact := range f.facts(file, span) {
-		row := factRow[T]{Value: fact.value}
-		for _, key := range fact.keys {
-			row.Keys = append(row.Keys, key[:min(len(key), maxFactKey)])
+func (f factTable[T]) rowsFor(file *File, span *adapter.Span) (rows []fact[T]) {
+	for _, given := range f.facts(file, span) {
+		row := fact[T]{value: given.value}
+		for _, key := range given.keys {
+			if len(key) > 0 {
+				row.keys = append(row.keys, key[:min(len(key), maxFactKey)])
+			}
 		}
 		rows = append(rows, row)
 	}
@@ -73,7 +70,7 @@ func (f factTable[T]) add(file *File, spans, superseded []adapter.Span) tableWri
 	before := map[int][]byte{}
 	for i := range superseded {
 		if rows := f.rowsFor(file, &superseded[i]); rows != nil {
-			before[superseded[i].Step] = encodeRow(rows)
+			before[superseded[i].Step] = encodeFacts(rows)
 		}
 	}
 	var changes []change
@@ -84,7 +81,7 @@ func (f factTable[T]) add(file *File, spans, superseded []adapter.Span) tableWri
 		}
 		c := change{at: numbers(file.Number, uint64(spans[i].Step))}
 		if rows != nil {
-			c.value, c.keys = encodeRow(rows), factKeys(c.at, rows)
+			c.value, c.keys = encodeFacts(rows), factKeys(c.at, rows)
 		}
 		if !bytes.Equal(c.value, old) {
 			changes = append(changes, c)
@@ -106,9 +103,9 @@ func (f factTable[T]) add(file *File, spans, superseded []adapter.Span) tableWri
 }
 
 // factKeys returns the entries in the keys bucket for the span at a file and step.
-func factKeys[T any](at []byte, rows []factRow[T]) (keys [][]byte) {
+func factKeys[T any](at []byte, rows []fact[T]) (keys [][]byte) {
 	for n, row := range rows {
-		for _, key := range row.Keys {
+		for _, key := range row.keys {
 			keys = append(keys, binary.BigEndian.AppendUint32(slices.Concat(key, at[:8], at[12:]), uint32(n)))
 		}
 	}
@@ -117,7 +114,7 @@ func factKeys[T any](at []byte, rows []factRow[T]) (keys [][]byte) {
 
 func (f factTable[T]) remove(t tx, at []byte) {
 	if value := t.get(f.name, at); value != nil {
-		for _, key := range factKeys(at, decodeRow[[]factRow[T]](value)) {
+		for _, key := range factKeys(at, decodeFacts[T](value)) {
 			t.remove(f.keysBucket(), key)
 		}
 		t.remove(f.name, at)
@@ -135,7 +132,7 @@ func (f factTable[T]) check(t tx, name bucket, key, value []byte) bool {
 		f.lookUp(t, key)
 		return true
 	}
-	return len(key) == 16 && !slices.ContainsFunc(factKeys(key, decodeRow[[]factRow[T]](value)), func(key []byte) bool {
+	return len(key) == 16 && !slices.ContainsFunc(factKeys(key, decodeFacts[T](value)), func(key []byte) bool {
 		return !t.has(f.keysBucket(), key)
 	})
 }
@@ -145,11 +142,9 @@ func (f factTable[T]) lookUp(t tx, entry []byte) storedFact[T] {
 	if cut := len(entry) - factKeySuffix; cut >= 0 {
 		key, file := entry[:cut], number(entry[cut:], 0)
 		step, n := binary.BigEndian.Uint32(entry[cut+8:]), int(binary.BigEndian.Uint32(entry[cut+12:]))
-		rows := decodeRow[[]factRow[T]](t.get(f.name, numbers(file, uint64(step))))
-		if n < len(rows) {
-			if at := slices.IndexFunc(rows[n].Keys, func(k []byte) bool { return bytes.Equal(k, key) }); at >= 0 {
-				return storedFact[T]{rows[n].Value, rows[n].Keys[at], file, int(step)}
-			}
+		rows := decodeFacts[T](t.get(f.name, numbers(file, uint64(step))))
+		if n < len(rows) && slices.ContainsFunc(rows[n].keys, func(k []byte) bool { return bytes.Equal(k, key) }) {
+			return storedFact[T]{rows[n].value, key, file, int(step)}
 		}
 	}
 	panic(corrupt(fmt.Errorf("a key in %s leads nowhere", f.name)))

@@ -12,7 +12,7 @@ func (f factTable[T]) of(v *View, file *File) iter.Seq[storedFact[T]] {
 	return func(yield func(storedFact[T]) bool) {
 		for step, rows := range f.rowsOf(v, file) {
 			for _, row := range rows {
-				if !yield(storedFact[T]{value: row.Value, file: file.Number, step: step}) {
+				if !yield(storedFact[T]{value: row.value, file: file.Number, step: step}) {
 					return
 				}
 			}
@@ -20,11 +20,11 @@ func (f factTable[T]) of(v *View, file *File) iter.Seq[storedFact[T]] {
 	}
 }
 
-func (f factTable[T]) rowsOf(v *View, file *File) iter.Seq2[int, []factRow[T]] {
-	return func(yield func(int, []factRow[T]) bool) {
+func (f factTable[T]) rowsOf(v *View, file *File) iter.Seq2[int, []fact[T]] {
+	return func(yield func(int, []fact[T]) bool) {
 		if v.tx.isFilled(f, file.Number) {
 			for at, value := range v.tx.under(f.name, numbers(file.Number)) {
-				if !yield(int(number(at, 1)), decodeRow[[]factRow[T]](value)) {
+				if !yield(int(number(at, 1)), decodeFacts[T](value)) {
 					return
 				}
 			}
@@ -41,9 +41,9 @@ func (f factTable[T]) rowsOf(v *View, file *File) iter.Seq2[int, []factRow[T]] {
 // before yields a file's facts from before a step, last first.
 func (f factTable[T]) before(v *View, file *File, step int) iter.Seq[storedFact[T]] {
 	return func(yield func(storedFact[T]) bool) {
-		each := func(step int, rows []factRow[T]) bool {
+		each := func(step int, rows []fact[T]) bool {
 			for _, row := range slices.Backward(rows) {
-				if !yield(storedFact[T]{value: row.Value, file: file.Number, step: step}) {
+				if !yield(storedFact[T]{value: row.value, file: file.Number, step: step}) {
 					return false
 				}
 			}
@@ -58,7 +58,7 @@ func (f factTable[T]) before(v *View, file *File, step int) iter.Seq[storedFact[
 			return
 		}
 		for at, value := range v.tx.before(f.name, numbers(file.Number, uint64(step))) {
-			if number(at, 0) != file.Number || !each(int(number(at, 1)), decodeRow[[]factRow[T]](value)) {
+			if number(at, 0) != file.Number || !each(int(number(at, 1)), decodeFacts[T](value)) {
 				return
 			}
 		}

@@ -33,7 +33,7 @@ import (
 //	retired    text number               → an earlier one, which no turn has any more
 //	hashes     half a SHA-256            → text number
 //	turns      file, step                → text number
-//	carriers   text number, file, step   → row: one occurrence of the text (occurrencesBucket)
+//	carriers   text number, file, step   → checksum, a [Turn]: one occurrence of the text
 //	timeline   time, order, step, file   → text number
 //	forgotten  thread id                 → row: what must not come back
 const formatVersion = 2

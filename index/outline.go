@@ -35,19 +35,26 @@ var outlineTable = factTable[landmark]{name: "outline", version: 1, facts: func(
 }}
 
 type landmark struct {
-	Type      adapter.Type        `json:"y"`
-	Offset    int64               `json:"at"`
-	Inherited adapter.Inheritance `json:"i,omitempty"`
+	Type      adapter.Type
+	Offset    int64
+	Inherited adapter.Inheritance
 
 	// Of a turn:
-	TurnID  string          `json:"id,omitempty"`
-	Start   adapter.Instant `json:"t,omitempty"`
-	Outcome adapter.Outcome `json:"o,omitempty"`
+	TurnID  string
+	Start   adapter.Instant
+	Outcome adapter.Outcome
 
 	// Of an ask:
-	Actor     adapter.Actor `json:"a,omitempty"`
-	Digest    uint64        `json:"d,omitempty"`
-	Shortened bool          `json:"s,omitempty"`
+	Actor     adapter.Actor
+	Digest    uint64
+	Shortened bool
+}
+
+func (m *landmark) fields() []any {
+	return []any{
+		(*string)(&m.Type), &m.Offset, (*string)(&m.Inherited), &m.TurnID, (*int64)(&m.Start), (*string)(&m.Outcome),
+		(*string)(&m.Actor), &m.Digest, &m.Shortened,
+	}
 }
 
 // TurnOutline describes one of a session's own turns.

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -34,6 +35,12 @@ type Turn struct {
 	// no span, and Undone says whether it had been rolled back.
 	Dropped bool `json:"dropped,omitempty"`
 	Undone  bool `json:"undone,omitempty"`
+}
+
+func (t *Turn) fields() []any {
+	return []any{
+		(*int64)(&t.Time), &t.Order, &t.Line, &t.Offset, &t.TurnID, (*string)(&t.Inherited), &t.Serial, &t.Question, &t.Dropped, &t.Undone,
+	}
 }
 
 // CompareTurns orders turns newest first.
@@ -103,7 +110,7 @@ func (t tx) changeTurns(changes []turnChange) {
 
 func (t tx) putTurn(turn Turn) {
 	t.put(turnsBucket, numbers(turn.File, uint64(turn.Step)), numbers(turn.Text))
-	t.put(occurrencesBucket, occurrenceKey(turn), encodeRow(turn))
+	t.put(occurrencesBucket, occurrenceKey(turn), codec.Seal(append([]byte{0}, encodeValue(&turn)...)))
 	t.put(timelineBucket, timelineKey(turn), numbers(turn.Text))
 }
 
@@ -131,7 +138,14 @@ func (t tx) turn(text, file uint64, step int) Turn {
 }
 
 func decodeTurn(key, value []byte) Turn {
-	turn := decodeRow[Turn](value)
+	var turn Turn
+	data, err := codec.Unseal(value)
+	failIfCorrupt(err)
+	if fields, tagged := bytes.CutPrefix(data, []byte{0}); tagged {
+		decodeValue(fields, &turn)
+	} else {
+		failIfCorrupt(codec.FromJSON(data, &turn)) // Store format 1 wrote JSON.
+	}
 	turn.Text, turn.File, turn.Step = number(key, 0), number(key, 1), int(number(key, 2))
 	return turn
 }

@@ -28,14 +28,9 @@ func (t tx) bucket(name bucket) *bolt.Bucket {
 	if b == nil {
 		failIfCorrupt(fmt.Errorf("bucket %s is missing", name))
 	}
-	switch name {
-	case rolloutsBucket, namesBucket, hashesBucket, timelineBucket:
-	case sessionsBucket:
-		b.FillPercent = 0.75
-	default:
-		if !strings.HasSuffix(string(name), " keys") {
-			b.FillPercent = 0.95 // These grow at their end.
-		}
+	// Most buckets grow at one end, by number or by time, so their pages can be full.
+	if b.FillPercent = 1; name == hashesBucket || strings.HasSuffix(string(name), " keys") {
+		b.FillPercent = 0.7
 	}
 	t.opened[name] = b
 	return b

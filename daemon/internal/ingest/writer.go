@@ -12,8 +12,8 @@ import (
 const (
 	// A commit costs two syncs whatever it holds, so a backfill's updates wait a
 	// moment for others. A live file's are grouped before they get here.
-	linger    = 60 * time.Millisecond
-	groupSize = 4 << 20
+	linger    = 250 * time.Millisecond
+	groupSize = 2 << 20
 
 	firstPause   = 2 * time.Second
 	longestPause = 30 * time.Second
