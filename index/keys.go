@@ -14,7 +14,7 @@ import (
 //
 // Numbers are big-endian. A "file" is the number of one reading of a rollout; a
 // rollout that is rewritten is read again under a new number. Rows are JSON
-// behind a checksum.
+// behind a checksum, as zstd if they are long.
 //
 //	meta       "format", "id", "files"   → version, store id, last file number
 //	           "table NAME"              → row: its version, the last file that it lacks

@@ -116,7 +116,7 @@ func (r *transcriptReader) isTask(turn outlinedTurn) bool {
 		if (place{turn.at.part, span.Step}).compare(turn.end) >= 0 {
 			break
 		}
-		if adapter.IsOwn(span) && (adapter.IsAsk(span) || span.Type == adapter.TypeReply || span.Type == adapter.TypeTool) {
+		if span.TurnID == turn.TurnID && adapter.IsOwn(span) && (adapter.IsAsk(span) || span.Type == adapter.TypeReply || span.Type == adapter.TypeTool) {
 			return true
 		}
 	}

@@ -69,6 +69,9 @@ func TestAnyOverwrittenPageIsNoticedOrHarmless(t *testing.T) {
 	path, size, rng := filepath.Join(t.TempDir(), "store.db"), os.Getpagesize(), rand.NewChaCha8([32]byte{})
 	pages, noticed, whole := len(bytes.TrimRight(data, "\x00"))/size+1, 0, 0
 	for page := range pages {
+		if testing.Short() && page%5 != 0 {
+			continue
+		}
 		broken := bytes.Clone(data)
 		if clear(broken[page*size:][:size]); page%2 == 0 {
 			_, _ = rng.Read(broken[page*size:][:size]) // never fails
@@ -113,6 +116,7 @@ func TestWritingToADamagedStoreFailsAndLetsGo(t *testing.T) {
 		s := newScript(victims, nil, false).turn("late")
 		update := f.updates(s, len(s.data))[0]
 		if os.Truncate(path, int64(keep*os.Getpagesize())) != nil {
+			check(t, f.Close())
 			t.Skip("this system does not let a mapped file be cut")
 		}
 		for _, err := range []error{f.Commit(update)[0], f.Commit(update)[0], f.Check()} {

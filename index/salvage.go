@@ -72,7 +72,7 @@ func (f *foundFile) homePath(homes map[uint64]string) string {
 	}
 	for dir := f.Path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if base := filepath.Base(dir); base == codex.SessionsDir || base == codex.ArchiveDir {
-			return filepath.Dir(dir)
+			return f.Path[:len(filepath.Dir(dir))] // Dir would change the separators.
 		}
 	}
 	return filepath.Dir(f.Path)

@@ -28,9 +28,13 @@ func (t tx) bucket(name bucket) *bolt.Bucket {
 	if b == nil {
 		failIfCorrupt(fmt.Errorf("bucket %s is missing", name))
 	}
-	// Most buckets grow at one end, by number or by time, so their pages can be full.
-	if b.FillPercent = 1; name == hashesBucket || strings.HasSuffix(string(name), " keys") {
-		b.FillPercent = 0.7
+	switch {
+	case name == hashesBucket, name == rolloutsBucket, name == timelineBucket, strings.HasSuffix(string(name), " keys"):
+		b.FillPercent = 0.6
+	case name == sessionsBucket:
+		b.FillPercent = 0.9
+	default:
+		b.FillPercent = 1 // These grow at their end.
 	}
 	t.opened[name] = b
 	return b
@@ -108,12 +112,12 @@ func (t tx) removeUnder(name bucket, prefix []byte) {
 func encodeRow(row any) []byte {
 	data, err := codec.JSON(row)
 	must(err)
-	return codec.Seal(data)
+	return codec.Pack(data)
 }
 
 func decodeRow[Row any](value []byte) (row Row) {
 	if value != nil {
-		data, err := codec.Unseal(value)
+		data, err := codec.Unpack(value)
 		failIfCorrupt(err)
 		failIfCorrupt(codec.FromJSON(data, &row))
 	}

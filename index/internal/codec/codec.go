@@ -66,7 +66,7 @@ func Compress(data []byte) []byte {
 func Decompress(frame []byte) ([]byte, error) { return decoder().DecodeAll(frame, nil) }
 
 // packFrom is the length from which a text is worth compressing alone.
-const packFrom = 384
+const packFrom = 1 << 9
 
 // zstdMagic begins every frame.
 var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
