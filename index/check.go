@@ -10,7 +10,7 @@ import (
 // Check reads the whole store, and returns [ErrDamaged] if any of it is. What
 // has no checksum is compared with the entries that it points at.
 func (s *Store) Check() error {
-	return s.view(func(t tx) error {
+	return s.db.transact(false, func(t tx) error {
 		s.db.checkFrame(t)
 		for _, name := range buckets {
 			t.checkBucket(name, tx.isConsistent)

@@ -28,9 +28,7 @@ func encodeChunks(spans []adapter.Span, appending bool) []newChunk {
 		for size := 0; n < len(spans) && size < chunkSize; n++ {
 			span := &spans[n]
 			c.latest, c.searchable = max(c.latest, span.Start, span.End), c.searchable+flags(isSearchable(span))
-			if size += 50 + len(span.Text); span.Call != nil {
-				size += len(span.Call.Input) + len(span.Call.Output) + len(span.Call.Command)
-			}
+			size += packedSize(span)
 		}
 		c.steps = stepsOf(spans[:n])
 		batch := packSpans(spans[:n])
@@ -42,6 +40,23 @@ func encodeChunks(spans []adapter.Span, appending bool) []newChunk {
 		chunks = append(chunks, c)
 	}
 	return chunks
+}
+
+// packedSize is roughly how many bytes a span takes before compression.
+func packedSize(span *adapter.Span) int {
+	size := 50 + len(span.Text)
+	if call := span.Call; call != nil {
+		size += len(call.Input) + len(call.Output) + len(call.Command)
+		for _, command := range call.Commands {
+			size += len(command)
+		}
+		if call.Facts != nil {
+			for _, edit := range call.Facts.Edits {
+				size += len(edit.Path) + 5*len(edit.Lines)
+			}
+		}
+	}
+	return size
 }
 
 // addChunk appends to a file's spans. A live file's go into the journal at once;

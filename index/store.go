@@ -33,6 +33,8 @@ type Store struct {
 	db       *boltFile
 	id       string
 	lastFile atomic.Uint64
+	// lastCommit is the id of a transaction that the file is known to hold.
+	lastCommit atomic.Int64
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -140,14 +142,32 @@ func (s *Store) Wake() {
 	s.changed = make(chan struct{})
 }
 
-func (s *Store) view(fn func(tx) error) error { return s.db.transact(false, fn) }
+// errOverwritten has the store opened again. bbolt's list of free pages is in
+// memory, so writing on would destroy a backup that was copied over the open file.
+var errOverwritten = errors.New("its file was overwritten while it was open")
+
+func (s *Store) view(fn func(tx) error) error {
+	committed := s.lastCommit.Load()
+	return s.db.transact(false, func(t tx) error {
+		if int64(t.bolt.ID()) < committed {
+			failIfCorrupt(errOverwritten)
+		}
+		s.lastCommit.CompareAndSwap(0, int64(t.bolt.ID()))
+		return fn(t)
+	})
+}
 
 func (s *Store) update(fn func(tx)) error {
+	var id int64
 	err := s.db.transact(true, func(t tx) error {
+		if id = int64(t.bolt.ID()); id <= s.lastCommit.Load() {
+			failIfCorrupt(errOverwritten)
+		}
 		fn(t)
 		return nil
 	})
 	if err == nil {
+		s.lastCommit.Store(id)
 		s.Wake()
 	}
 	return err

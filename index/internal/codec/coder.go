@@ -63,7 +63,9 @@ func reader(encoded []byte) *coder {
 	return &coder{reading: true, numbers: encoded[:length], unread: string(encoded[length:])}
 }
 
-type integer interface{ ~int | ~int64 | ~uint32 | ~uint64 }
+type integer interface {
+	~int | ~int64 | ~uint32 | ~uint64
+}
 
 func (c *coder) put(n int64) { c.numbers = binary.AppendVarint(c.numbers, n) }
 

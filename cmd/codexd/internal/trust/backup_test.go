@@ -81,3 +81,23 @@ func (w *world) failOnce(t *rollout.Thread) {
 	w.must(t.Flush(w.home))
 	w.eventually("an alert", func() bool { return len(w.alerts()) > 0 })
 }
+
+func TestOlderStoreIsCopiedOverTheDaemonsOwn(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	secret, thread := w.thread("zqxsecret"), w.thread("walrus")
+	w.sync()
+	backup := w.read(w.store())
+	w.run("forget", secret.ID)
+	w.daemon()
+	for range 5 {
+		w.ask(thread, "heron")
+		w.sync()
+	}
+	w.overwrite(w.store(), 0, backup)
+	w.ask(thread, "lemur")
+	w.sync()
+	w.hit("lemur")
+	w.wiped("zqxsecret")
+	w.healthy()
+}

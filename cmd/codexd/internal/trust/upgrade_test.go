@@ -184,6 +184,7 @@ func TestKillsInTheMiddleOfABackfillLoseNothingMore(t *testing.T) {
 func TestExportThatMeetsDamageStillHasEverySession(t *testing.T) {
 	bothWays(t, func(w *world, start func()) {
 		w.fill(2 << 20)
+		w.thread("walrus")
 		want, _ := w.spansBySession()
 		w.damageAChunk()
 		start()
