@@ -17,6 +17,8 @@ const (
 	reranked = 100
 	// sampleSize is how many matches are tried first, to see whether there is any hit.
 	sampleSize = 32
+	// maxScreened bounds the partly indexed texts that a search keeps ready.
+	maxScreened = 8
 )
 
 // A plan says what the index can do for a query.
@@ -103,8 +105,14 @@ func (s *searcher) holds(p plan, unsure bool, q query.Query, text func() string)
 		return true
 	}
 	loaded := text()
-	if q.LacksSigns(loaded) || unsure && q.CannotHold(loaded) {
+	if q.LacksSigns(loaded) {
 		return false
+	}
+	if unsure {
+		if len(s.screened) > maxScreened {
+			clear(s.screened)
+		}
+		return cached(s.screened, loaded, func(string) *query.Screened { return query.Screen(loaded, s.ctx.Done()) }).Holds(q)
 	}
 	s.matcher.Load(loaded)
 	return s.matcher.Holds(q)

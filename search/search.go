@@ -7,10 +7,16 @@ import (
 
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/search/internal/fulltext"
+	"github.com/codexd/codexd/search/internal/query"
 )
 
-// deadline bounds one reading of the indexes, so that no query can occupy the daemon.
-const deadline = time.Minute
+const (
+	// deadline bounds one reading of the indexes, so that no query can occupy the daemon.
+	deadline = time.Minute
+	// A closest search for more than pageBytes is given up after pageDeadline.
+	pageBytes    = 1 << 10
+	pageDeadline = 3 * time.Second
+)
 
 // Search answers q from what is indexed, and from the newest prompts that are
 // not yet. An index that proves broken is built again first.
@@ -67,9 +73,13 @@ func (x *Index) search(ctx context.Context, scope index.Scope, q Query, prepare 
 
 // read calls fn once s has a snapshot to search.
 func (x *Index) read(ctx context.Context, scope index.Scope, s *searcher, withSecondary bool, fn func() error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errors.New("the search took over a minute; add a word or a filter"))
+	limit, advice := deadline, "the search took over a minute; add a word or a filter"
+	if s.query.Match == MatchClosest && len(s.query.Text) > pageBytes {
+		limit, advice = pageDeadline, "a query this long takes too long here; search for a part of it"
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, index.WithKind(index.ErrBadRequest, errors.New(advice)))
 	defer cancel()
-	s.ctx = ctx
+	s.ctx, s.matcher.Done, s.screened = ctx, ctx.Done(), map[string]*query.Screened{}
 	err := x.prompts.use(func(prompts *fulltext.Reader, indexed uint64) error {
 		run := func(secondary *fulltext.Reader, _ uint64) error {
 			return x.store.Read(scope, func(v *index.View) error {

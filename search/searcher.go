@@ -14,11 +14,12 @@ import (
 
 // A searcher answers one query.
 type searcher struct {
-	ctx     context.Context
-	query   Query
-	matcher query.Matcher
-	notes   []string
-	inexact bool // see [Result.Inexact]
+	ctx      context.Context
+	query    Query
+	matcher  query.Matcher
+	screened map[string]*query.Screened // by text
+	notes    []string
+	inexact  bool // see [Result.Inexact]
 
 	snapshot
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func (s *searcher) findWithTypos(p pass) ([]Hit, error) {
 				continue
 			}
 			has, err := s.has(token, p.filter)
-			if err != nil {
+			if err = cmp.Or(err, s.ctx.Err()); err != nil {
 				return nil, err
 			}
 			if present[token.Folded] = has; has {

@@ -3,7 +3,6 @@ package query
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/codexd/codexd/search/internal/words"
 )
@@ -15,14 +14,19 @@ type Range [2]int
 // more than double its size and cost, so phrases are checked here. The zero
 // value is ready. It is not safe for concurrent use.
 type Matcher struct {
-	known map[string][]words.Run
-	text  string
-	words []Range
+	// Done, once closed, makes it find nothing, so that a long query ends soon.
+	Done <-chan struct{}
+
+	known  map[string][]words.Run
+	text   string
+	words  []Range
+	finds  int        // since the text was loaded
+	starts wordStarts // nil until there have been many
 }
 
 // Load makes text the one to match, and returns it as the ranges refer to it.
 func (m *Matcher) Load(text string) string {
-	m.text, m.words = words.Normal(text), m.words[:0]
+	m.text, m.words, m.finds, m.starts = words.Normal(text), m.words[:0], 0, nil
 	for start, end := range words.Split(m.text) {
 		m.words = append(m.words, Range{start, end})
 	}
@@ -44,34 +48,13 @@ func (m *Matcher) Has(term Term) bool { return len(m.find(term, 1)) > 0 }
 
 // Missing returns the terms that q wants and the text lacks, as they were typed.
 func (m *Matcher) Missing(q Query) []string {
-	missing, folded := []string{}, words.FoldText(m.text)
+	missing := []string{}
 	for _, term := range q.Terms {
-		if !term.Negated && !slices.Contains(missing, term.Typed) && (term.isAbsent(folded) || !m.Has(term)) {
+		if !term.Negated && !slices.Contains(missing, term.Typed) && !m.Has(term) {
 			missing = append(missing, term.Typed)
 		}
 	}
 	return missing
-}
-
-// CannotHold reports whether a text plainly lacks a word that q wants. For a long
-// text it costs far less than [Matcher.Load].
-func (q Query) CannotHold(text string) bool {
-	folded := words.FoldText(words.Normal(text))
-	return slices.ContainsFunc(q.Terms, func(t Term) bool { return !t.Negated && t.isAbsent(folded) })
-}
-
-// isAbsent reports whether a folded text lacks the start of one of the term's words.
-func (t Term) isAbsent(folded string) bool {
-	const ending = 2 // the most letters in which a stem differs from its word, as "die" from "dying"
-	return slices.ContainsFunc(t.Tokens, func(token Token) bool {
-		starts := token.Stems
-		if len(token.Parts) > 0 {
-			starts = slices.Concat(starts, token.Parts[0].Stems)
-		}
-		return !strings.Contains(folded, token.Folded) && !slices.ContainsFunc(starts, func(stem string) bool {
-			return strings.Contains(folded, stem[:max(1, len(stem)-ending)])
-		})
-	})
 }
 
 // Ranges returns the first few places where the text has each thing that q
@@ -100,7 +83,12 @@ func (m *Matcher) Ranges(q Query) []Range {
 }
 
 func (m *Matcher) find(term Term, limit int) (found []Range) {
-	for i := range m.words {
+	select {
+	case <-m.Done:
+		return nil
+	default:
+	}
+	for i := range m.candidates(term.Tokens[0]) {
 		r, ok := m.match(term.Tokens, i, anywhere)
 		if ok && term.Exact {
 			r, ok = m.withSigns(r, term)
@@ -174,22 +162,4 @@ func (m *Matcher) runs(i int, token Token) (matching []words.Run) {
 		}
 	}
 	return matching
-}
-
-// cannotMatch spares most words their analysis. A stem begins as its run does,
-// and a run of an ASCII word begins at its start, at a capital, or next to a digit.
-func cannotMatch(word string, token Token) bool {
-	if words.IsFolded(word) {
-		return !slices.Contains(token.Stems, word)
-	}
-	for i := range len(word) {
-		switch b := word[i]; {
-		case b >= utf8.RuneSelf:
-			return false
-		case i > 0 && b >= 'a' && word[i-1] >= 'A':
-		case slices.ContainsFunc(token.Stems, func(stem string) bool { return stem[0] == b|0x20 }):
-			return false
-		}
-	}
-	return true
 }

@@ -29,9 +29,10 @@ const (
 
 // Normal returns text as the offsets of [Split] expect it: with accents composed,
 // and without the colour codes of pasted output, which would stick to its words.
-func Normal(text string) string {
-	text = strings.ReplaceAll(text, "\x1b]", " ]") // a title or a link has words of its own
-	return norm.NFC.String(adapter.StripColours(text))
+func Normal(text string) string { return norm.NFC.String(withoutColours(text)) }
+
+func withoutColours(text string) string {
+	return adapter.StripColours(strings.ReplaceAll(text, "\x1b]", " ]")) // a title or a link has words of its own
 }
 
 // Split yields the start and end of each word.
@@ -126,47 +127,4 @@ func appendCuts(cuts []int, word string, atDigits bool) []int {
 		previous = r
 	}
 	return cuts
-}
-
-// IsFolded reports whether word is one character that stands only for itself.
-func IsFolded(word string) bool {
-	r, size := utf8.DecodeRuneInString(word)
-	return size == len(word) && isPlainCJK(r)
-}
-
-// Fold returns a word without case or accents.
-func Fold(word string) string {
-	if IsFolded(word) {
-		return word
-	}
-	word = FoldText(word)
-	return word[:min(len(word), maxWord)]
-}
-
-// FoldText returns any text without case or accents.
-func FoldText(text string) string {
-	if isASCII(text) {
-		return strings.ToLower(text)
-	}
-	text = norm.NFC.String(strings.Map(withoutAccent, norm.NFKD.String(text)))
-	return letters.Replace(strings.ToLower(text))
-}
-
-// letters are those that Unicode does not decompose.
-var letters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
-
-func withoutAccent(r rune) rune {
-	if 0x300 <= r && r <= 0x36f {
-		return -1
-	}
-	return r
-}
-
-func isASCII(word string) bool {
-	for i := range len(word) {
-		if word[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }
