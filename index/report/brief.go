@@ -113,8 +113,9 @@ func (w *briefWriter) take(text string, size int) string {
 }
 
 func (w *briefWriter) addWork(b *Brief) {
-	if b.Work = WorkOf(w.view, w.session); w.mask {
-		b.Work = b.Work.Redacted()
+	work := WorkOf(w.view, w.session)
+	if b.Work = work; w.mask {
+		b.Work = work.Redacted()
 	}
 	b.MoreFiles, b.MoreCommits = max(0, len(b.Files)-briefFiles), max(0, len(b.Commits)-briefCommits)
 	b.Files, b.Commits = MostChanged(b.Files)[:len(b.Files)-b.MoreFiles], b.Commits[b.MoreCommits:]

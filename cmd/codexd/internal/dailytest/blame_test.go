@@ -27,7 +27,7 @@ type clone struct {
 	root string
 }
 
-func (u *user) clone(name, remote string) clone {
+func (u *user) clone(name string) clone {
 	git, err := exec.LookPath("git")
 	u.check(err)
 	if link := filepath.Join(u.dir, "bin", "git"); os.Symlink(git, link) == nil {
@@ -35,7 +35,7 @@ func (u *user) clone(name, remote string) clone {
 	}
 	c := clone{u, u.folder(name)}
 	c.git("init", "-q", "-b", "main")
-	c.git("remote", "add", "origin", remote)
+	c.git("remote", "add", "origin", shopRemote)
 	return c
 }
 
@@ -121,7 +121,7 @@ func commits(hash, subject string) func(*rollout.Thread) {
 
 func TestBlameFindsAFileInEveryCopyOfItsRepositoryAndNoOther(t *testing.T) {
 	u := newUser(t)
-	c := u.clone("mine", shopRemote)
+	c := u.clone("mine")
 	c.write("README.md", "Shop")
 	c.write("docs/README.md", "Docs")
 	first := c.commit("Start")
@@ -149,7 +149,7 @@ func TestBlameFindsAFileInEveryCopyOfItsRepositoryAndNoOther(t *testing.T) {
 
 func TestBlameTracesALine(t *testing.T) {
 	u := newUser(t)
-	c := u.clone("shop", shopRemote)
+	c := u.clone("shop")
 	lines := []string{
 		"func total(items []int) int {", "\tlog.Print(started)", "\treturn roundCents(items)", "}",
 		"func refund(order Order) {", "\tlog.Print(started)", "}", "var generated = loadTable()",
@@ -186,7 +186,7 @@ func TestBlameTracesALine(t *testing.T) {
 func TestAPatchFromAfterALineWasCommittedIsNotItsOrigin(t *testing.T) {
 	u := newUser(t)
 	u.env = append(u.env, "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z")
-	c := u.clone("shop", shopRemote)
+	c := u.clone("shop")
 	c.write("a.css", "margin-bottom: 6px;")
 	u.startAt(c.commit("By hand"), u.works(c.root, shopRemote, "restyle", adds("a.css", "margin-bottom: 6px;")))
 	c.blames("a.css:1")
@@ -194,7 +194,7 @@ func TestAPatchFromAfterALineWasCommittedIsNotItsOrigin(t *testing.T) {
 
 func TestBlameFollowsAMoveBackwardsOnly(t *testing.T) {
 	u := newUser(t)
-	c := u.clone("shop", shopRemote)
+	c := u.clone("shop")
 	c.write("new.go", "var rate = loadTaxRate()")
 	u.works("/other/shop", shopRemote, "write", adds("old.go", "var rate = loadTaxRate()"))
 	u.works(c.root, shopRemote, "move", func(t *rollout.Thread) { t.Run(rollout.Command{Line: "git mv old.go new.go"}) })
@@ -205,7 +205,7 @@ func TestBlameFollowsAMoveBackwardsOnly(t *testing.T) {
 
 func TestBlameFindsACommitByAHashOfAnyLength(t *testing.T) {
 	u := newUser(t)
-	c := u.clone("shop", shopRemote)
+	c := u.clone("shop")
 	c.write("a.go", "package a")
 	hash := c.commit("Start")
 	u.works(c.root, shopRemote, "commit it", commits(hash, "Start"))
@@ -220,7 +220,7 @@ func TestBlameFindsACommitByAHashOfAnyLength(t *testing.T) {
 
 func TestBlameKnowsARebasedCommitByItsSubjectAndTime(t *testing.T) {
 	u := newUser(t)
-	c := u.clone("shop", shopRemote)
+	c := u.clone("shop")
 	var authored time.Time
 	u.works(c.root, shopRemote, "commit it", func(t *rollout.Thread) {
 		commits("0123abc", "Tidy up")(t)

@@ -33,6 +33,7 @@ func TestTheLogHasOnlyOwnWorkWithinThePeriod(t *testing.T) {
 			return "Written."
 		})
 		commits("65fcc68", "Test coupons")(t)
+		t.Run(rollout.Command{Line: "gh pr create --fill", Output: "https://github.com/acme/shop/pull/7\n"})
 	})
 	u.check(child.Flush(u.home))
 	header := u.header("/src")
@@ -65,7 +66,7 @@ func TestTheLogHasOnlyOwnWorkWithinThePeriod(t *testing.T) {
 	out, _ := u.run(0, "log")
 	sunday, monday, _ := strings.Cut(out, "Monday 2026-03-02")
 	u.holds(sunday, "Sunday 2026-03-01 · git.example.com/acme/shop", "Add coupons", "coupon.go (+2 -1)", "Coupons work now.", "!65fcc68")
-	u.holds(monday, "Test them", "65fcc68 Test coupons", "!absent.go")
+	u.holds(monday, "Test them", "65fcc68 Test coupons", "opened  https://github.com/acme/shop/pull/7", "!absent.go")
 	_, notice := u.run(0, "log", "--since", "2026-02-01", "--until", "2026-02-01")
 	u.holds(notice, "no sessions on 2026-02-01")
 }
