@@ -32,7 +32,7 @@ func (c *Client) Blame(ctx context.Context, r BlameRequest) (report.Blame, error
 		return report.Blame{}, badRequest(q.Validate())
 	}
 	if _, err := os.Lstat(absolute(dir, target)); err != nil { // a file's own name comes first
-		if parts := regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?:?$`).FindStringSubmatch(target); parts != nil {
+		if parts := regexp.MustCompile(`^(.+?):(\d+)(?:[-:,]\d+)*:?$`).FindStringSubmatch(target); parts != nil {
 			number, _ := strconv.Atoi(parts[2]) // one that is too large is past any file's end
 			return c.blameLine(ctx, q, dir, parts[1], number)
 		}

@@ -26,11 +26,10 @@ func LocateFile(ctx context.Context, dir, name string) *index.FileQuery {
 	}
 	root := checkout.Find(resolved)
 
-	// A name that this checkout has means that file, never another project's.
-	_, err := os.Lstat(q.Path)
 	first, _, _ := strings.Cut(filepath.ToSlash(name), "/")
-	if !filepath.IsAbs(name) && first != "." && first != ".." && (err != nil || root == "") {
-		q.Tail = name
+	if !filepath.IsAbs(name) && first != "." && first != ".." {
+		_, err := os.Lstat(q.Path)
+		q.Tail, q.InCheckout = name, err == nil && root != ""
 	}
 	if root == "" {
 		return q

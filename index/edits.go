@@ -17,7 +17,7 @@ import (
 // who can find that out adds it to q.Commits, and asks again.
 func (v *View) Edits(q FileQuery) iter.Seq2[Fact, bool] {
 	readings := []*FileQuery{&q, {Tail: q.Tail}}
-	if q.Path == "" || q.Tail == "" {
+	if q.Path == "" || q.Tail == "" || q.InCheckout {
 		readings = readings[:1]
 	}
 	return func(yield func(Fact, bool) bool) {
@@ -129,7 +129,8 @@ func (v *View) editEntries(q *FileQuery, inFolders bool, until adapter.Instant) 
 }
 
 // SessionsThatChanged returns the ids of the sessions that changed what q names,
-// and of the sessions whose subagents did.
+// and of the sessions whose subagents did. In a checkout that no session worked
+// on, the name is taken as trailing parts, since nothing there can be meant.
 func (v *View) SessionsThatChanged(q *FileQuery) map[string]bool {
 	ids := map[string]bool{}
 	for fact, certain := range v.Edits(*q) {
@@ -137,5 +138,19 @@ func (v *View) SessionsThatChanged(q *FileQuery) map[string]bool {
 			ids[fact.Session.ID], ids[v.RootOf(fact.Session)] = true, true
 		}
 	}
+	if len(ids) == 0 && q.InCheckout && q.Tail != "" && !v.hasSessionIn(q) {
+		return v.SessionsThatChanged(&FileQuery{Tail: q.Tail})
+	}
 	return ids
+}
+
+// hasSessionIn reports whether any session ran in the repository of q.
+func (v *View) hasSessionIn(q *FileQuery) bool {
+	sessions, _ := v.Each(Listing{}) // it fails only for a Session
+	for s := range sessions {
+		if q.isRemoteOf(s) || slices.ContainsFunc(q.Roots, func(root string) bool { return Within(string(s.Cwd), root) }) {
+			return true
+		}
+	}
+	return false
 }

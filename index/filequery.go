@@ -17,6 +17,9 @@ type FileQuery struct {
 	Alias string `json:"alias,omitempty"`
 	// Tail is whole trailing parts of a path. It is tried if Path finds nothing.
 	Tail string `json:"tail,omitempty"`
+	// InCheckout is true if Path exists in a git checkout. Another project's file
+	// of the same name is then not meant, so Tail is not tried.
+	InCheckout bool `json:"in_checkout,omitempty"`
 
 	// The rest is set if Path is in a git checkout. Roots has the top folder of
 	// that checkout, and then those of the repository's other checkouts here.
@@ -52,11 +55,10 @@ func (q *FileQuery) match(s *Session, file *File, changed string) pathMatch {
 	}
 	cwd := string(s.Cwd)
 	tops := slices.DeleteFunc(foldersAbove(changed, q.InRepo), func(folder string) bool { return !q.isTop(folder, cwd) })
-	isRemote := func(remote string) bool { return repoKey(remote) == repoKey(string(s.Repo)) }
 	switch {
 	case len(tops) == 0:
 		return otherFile
-	case s.Repo != "" && (slices.ContainsFunc(q.Remotes, isRemote) || slices.ContainsFunc(q.Roots, isRemote)):
+	case q.isRemoteOf(s):
 		return sameFile
 	case file.Commit != "" && slices.Contains(q.Commits, file.Commit):
 		return sameFile
@@ -66,6 +68,11 @@ func (q *FileQuery) match(s *Session, file *File, changed string) pathMatch {
 		return sameFile
 	}
 	return otherFile
+}
+
+func (q *FileQuery) isRemoteOf(s *Session) bool {
+	isIt := func(remote string) bool { return repoKey(remote) == repoKey(string(s.Repo)) }
+	return s.Repo != "" && (slices.ContainsFunc(q.Remotes, isIt) || slices.ContainsFunc(q.Roots, isIt))
 }
 
 // isTop reports whether a folder can be the top of the checkout that a session

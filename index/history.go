@@ -19,12 +19,15 @@ func (v *View) OwnTurns(s *Session) (turns []Turn) {
 	return turns
 }
 
-// TurnsBackward yields a session's own turns, last first. Unlike [View.Outline] it
-// decodes no span, and so leaves out their Number and Ask.
+// TurnsBackward yields a session's own turns in which something was asked or done,
+// last first. It is quicker than [View.Outline], and leaves out Number and Ask.
 func (v *View) TurnsBackward(s *Session) iter.Seq[TurnOutline] {
 	return func(yield func(TurnOutline) bool) {
 		r := v.readTranscript(s)
 		for turn := range r.turnsBefore(transcriptEnd) {
+			if !r.isTask(turn) {
+				continue
+			}
 			at := Position{Rollout: turn.file.Rollout, Step: turn.at.step}
 			if !yield(TurnOutline{ID: turn.TurnID, At: at, Start: turn.Start, Outcome: turn.Outcome, RolledBack: r.isRolledBack(turn), Actor: turn.askActor}) {
 				return

@@ -147,6 +147,19 @@ func TestBlameFindsAFileInEveryCopyOfItsRepositoryAndNoOther(t *testing.T) {
 	c.blames("--output=*")
 }
 
+func TestAFileFilterLooksElsewhereOnlyFromACheckoutWithNoSessions(t *testing.T) {
+	u := newUser(t)
+	c := u.clone("shop")
+	c.write("docs/a.md", "A")
+	other := u.works("/other", "https://git.example.com/acme/other.git", "document", adds("docs/a.md", "line"))
+	out, _ := c.codexd(0, "sessions", "--json", "--file", "docs")
+	u.holds(out, other.ID)
+	c.blames("docs/a.md")
+	u.works(c.root, shopRemote, "code", adds("a.go", "line"))
+	out, _ = c.codexd(0, "sessions", "--json", "--file", "docs")
+	u.holds(out, "!"+other.ID)
+}
+
 func TestBlameTracesALine(t *testing.T) {
 	u := newUser(t)
 	c := u.clone("shop")
@@ -168,6 +181,7 @@ func TestBlameTracesALine(t *testing.T) {
 	c.blames("basket.go:3", "total: update by patch")
 	c.blames("basket.go:2", "total: update by patch")
 	c.blames("basket.go:6:9", "refund: update by patch")
+	c.blames("basket.go:3-5", "total: update by patch")
 	c.blames("basket.go:8", "commit: commit by commit")
 	c.blames("basket.go:4")
 	c.blames("basket.go:9")

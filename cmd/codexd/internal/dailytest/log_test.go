@@ -71,6 +71,23 @@ func TestTheLogHasOnlyOwnWorkWithinThePeriod(t *testing.T) {
 	u.holds(notice, "no sessions on 2026-02-01")
 }
 
+func TestACompactionDoesNotHideHowTheLastTurnEnded(t *testing.T) {
+	u := newUser(t)
+	thread := rollout.New(u.header("/src"))
+	thread.Ask("Add coupons")
+	thread.Answer("Starting.")
+	thread.Compact("Coupons were asked for.")
+	u.check(thread.Flush(u.home))
+	text, err := os.ReadFile(thread.Path(u.home))
+	u.check(err)
+	aborted := strings.Replace(string(text), `"type":"task_complete"`, `"type":"turn_aborted","reason":"interrupted"`, 1)
+	u.check(os.WriteFile(thread.Path(u.home), []byte(aborted), 0o600))
+	log, _ := u.run(0, "log")
+	brief, _ := u.run(0, "show", "--brief", "last")
+	u.holds(log, "ended  interrupted")
+	u.holds(brief, "Last turn: interrupted")
+}
+
 func TestABusyWeekStaysShortAndItsTextStaysText(t *testing.T) {
 	u := newUser(t)
 	for i := range 110 {
