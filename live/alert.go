@@ -96,13 +96,6 @@ func (a Alert) Where() string {
 // root returns the id of the session that a person has open.
 func (a Alert) root() string { return cmp.Or(string(a.RootID), a.SessionID) }
 
-func instant(t *time.Time) adapter.Instant {
-	if t == nil {
-		return 0
-	}
-	return adapter.InstantOf(*t)
-}
-
 // compareAlerts puts the oldest first.
 func compareAlerts(a, b Alert) int {
 	return cmp.Or(cmp.Compare(instant(a.FiredAt), instant(b.FiredAt)), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.ID, b.ID))

@@ -97,8 +97,6 @@ func (c SinkConfig) validate(section string) error {
 	return atLeast(section+".timeout", c.Timeout, Duration(10*time.Millisecond))
 }
 
-const day = Duration(24 * time.Hour)
-
 // Duration is a length of time that config.toml writes as "90s" or "10m".
 type Duration time.Duration
 

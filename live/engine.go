@@ -42,13 +42,13 @@ type Engine struct {
 	state    *state
 	busy     map[string]<-chan outcome // rules that have overrun, by name
 
-	mu        sync.Mutex
-	ledger    *ledger.Ledger
-	untold    []Alert // changes that followers hear of once they are saved
-	firing    int
-	added     int // alerts added since Open
-	followers map[chan Alert]struct{}
-	problems  map[string]string // by part
+	mu          sync.Mutex
+	ledger      *ledger.Ledger
+	unannounced []Alert // changes that followers hear of once they are saved
+	firing      int
+	added       int // alerts added since Open
+	followers   map[chan Alert]struct{}
+	problems    map[string]string // by part
 }
 
 // Open opens the engine's file in dir. Only one process can have it open. A
@@ -83,9 +83,9 @@ func Open(dir string, config Config, log *slog.Logger) (*Engine, error) {
 func (e *Engine) Close() error { return e.ledger.Close() }
 
 // Wake tells the engine that its feed has grown or caught up. It never blocks.
-func (e *Engine) Wake() { nudge(e.wake) }
+func (e *Engine) Wake() { signal(e.wake) }
 
-func nudge(c chan<- struct{}) {
+func signal(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
@@ -203,6 +203,6 @@ func (e *Engine) save() error {
 		return err
 	}
 	e.state.mustSave, e.state.savedAt, e.firing = false, adapter.InstantOf(time.Now()), e.state.firing()
-	e.tell()
+	e.announce()
 	return nil
 }

@@ -17,11 +17,12 @@ type Feed interface {
 	// out a batch that has nothing later than since, and may repeat spans.
 	Read(after uint64, since time.Time) (batches []Batch, next uint64, err error)
 	// Behind reports whether something that a running session has written may
-	// not be in the feed yet. Silence proves nothing then.
+	// not be in the feed yet. A session that seems silent may then not be.
 	Behind() bool
 }
 
-// A StoreFeed is a feed with what a store of live sessions can add.
+// A StoreFeed is a feed that can also notice a restored backup, and see whether
+// Codex is running.
 type StoreFeed interface {
 	Feed
 	// Proof returns a number that tells the batch at a stamp from one that has the

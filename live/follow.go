@@ -22,9 +22,9 @@ func (e *Engine) Follow() (alerts []Alert, changes <-chan Alert, stop func(), er
 	}, nil
 }
 
-// tell passes on the changes that have just been saved.
-func (e *Engine) tell() {
-	for _, a := range e.untold {
+// announce passes on the changes that have just been saved.
+func (e *Engine) announce() {
+	for _, a := range e.unannounced {
 		e.log.Info("alert", "id", a.ID, "rule", a.Rule, "severity", a.Severity, "state", a.State, "session", a.SessionID)
 		for c := range e.followers {
 			select {
@@ -35,10 +35,10 @@ func (e *Engine) tell() {
 			}
 		}
 	}
-	if len(e.untold) > 0 {
+	if len(e.unannounced) > 0 {
 		for _, r := range e.routes {
-			nudge(r.wake)
+			signal(r.wake)
 		}
 	}
-	e.untold = nil
+	e.unannounced = nil
 }

@@ -23,7 +23,7 @@ func (e *Engine) Forget(sessions ...string) error {
 	now := adapter.InstantOf(time.Now())
 	gone := func(session string) bool { return slices.Contains(sessions, session) }
 	e.state.forget(gone, now)
-	e.untold = slices.DeleteFunc(e.untold, func(a Alert) bool { return gone(a.SessionID) })
+	e.unannounced = slices.DeleteFunc(e.unannounced, func(a Alert) bool { return gone(a.SessionID) })
 	err := errors.Join(
 		e.publish(now),
 		deleteRows(e.ledger, ledger.Alerts, func(a *Alert) bool { return gone(a.SessionID) }),

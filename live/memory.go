@@ -10,7 +10,7 @@ import (
 	"github.com/codexd/codexd/live/internal/text"
 )
 
-// memory is all that outlasts a Watch.
+// memory is what is kept of a [Watch] between calls, and across restarts.
 type memory struct {
 	Last     adapter.Instant   `json:"last"`            // of the latest span
 	Due      adapter.Instant   `json:"due,omitempty"`   // when a Ticker asked to be called
@@ -30,7 +30,7 @@ type member struct {
 	Last    adapter.Instant  `json:"last"`
 }
 
-// An episode is an alert, whether or not anyone has been told.
+// An episode is an alert, which may not have been published.
 type episode struct {
 	Alert    Alert           `json:"alert"`
 	RaisedAt adapter.Instant `json:"raised"`          // the latest time
@@ -79,7 +79,7 @@ func (m *memory) byRecency() []string {
 	})
 }
 
-func (m *memory) admit(from *origin, at adapter.Instant) {
+func (m *memory) addMember(from *origin, at adapter.Instant) {
 	s := from.session
 	joined := member{Home: s.Home, Cwd: s.Cwd, Subject: adapter.Optional(from.subject), Last: at}
 	if root := adapter.RootOf(s, nil); root != s.ID {

@@ -29,12 +29,12 @@ func (r *route) key(alertID string) string { return r.name + "\x00" + alertID }
 
 // enqueue puts a change in the outbox of each route that wants it.
 func (e *Engine) enqueue(old *Alert, a Alert, now adapter.Instant) error {
-	told, err := e.hasTold(a)
+	repeated, err := e.episodeHasAlert(a)
 	if err != nil {
 		return err
 	}
 	for _, r := range e.routes {
-		if !r.wants(old, a, told, now) {
+		if !r.wants(old, a, repeated, now) {
 			continue
 		}
 		if err := put(e.ledger, ledger.Outbox, r.key(a.ID), delivery{a, now}); err != nil {
@@ -44,8 +44,8 @@ func (e *Engine) enqueue(old *Alert, a Alert, now adapter.Instant) error {
 	return nil
 }
 
-// hasTold reports whether another alert, as severe as a, was raised about the same episode.
-func (e *Engine) hasTold(a Alert) (bool, error) {
+// episodeHasAlert reports whether another alert, as severe as a, was raised about the same episode.
+func (e *Engine) episodeHasAlert(a Alert) (bool, error) {
 	for _, m := range e.state.watches.rows {
 		for _, ep := range m.Episodes {
 			if !ep.Stored || !sameEpisode(a, ep.Alert) {
@@ -115,8 +115,8 @@ func (e *Engine) deliver(ctx context.Context, r *route) {
 func (e *Engine) trim(r *route) ([]delivery, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if len(e.untold) > 0 {
-		return nil, nil // they could not be saved; tell wakes the route once they are
+	if len(e.unannounced) > 0 {
+		return nil, nil // they could not be saved; announce wakes the route once they are
 	}
 	queue, err := e.queue(r)
 	now, dropped := adapter.InstantOf(time.Now()), false

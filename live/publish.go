@@ -25,7 +25,7 @@ func (e *Engine) publish(now adapter.Instant) error {
 	for key := range s.watches.changed {
 		if m := s.watches.rows[key]; m != nil {
 			for i := range m.Episodes {
-				if ep := &m.Episodes[i]; ep.Stored && ep.changed || !ep.Stored && s.isNews(m, ep, now) {
+				if ep := &m.Episodes[i]; ep.Stored && ep.changed || !ep.Stored && s.deservesAlert(m, ep, now) {
 					changes = append(changes, ep)
 				}
 			}
@@ -49,11 +49,11 @@ func (e *Engine) publish(now adapter.Instant) error {
 	return nil
 }
 
-// isNews reports whether an episode that nobody knows of deserves an alert. One
+// deservesAlert reports whether an unpublished episode deserves an alert. One
 // that does not stays with its analyst, and may deserve one if it goes on.
-func (s *state) isNews(m *memory, ep *episode, now adapter.Instant) bool {
+func (s *state) deservesAlert(m *memory, ep *episode, now adapter.Instant) bool {
 	if ep.Timed {
-		// A silence that is already over may only have been a file not yet read.
+		// If it has already resolved, the session may never have been silent: its file was just read late.
 		return ep.RaisedAt >= s.cursor.Since && ep.Alert.State == Firing
 	}
 	return ep.RaisedAt >= s.cursor.Since && activeWithin.after(max(ep.RaisedAt, m.Members[ep.Alert.SessionID].Last)) >= now
@@ -81,7 +81,7 @@ func (e *Engine) record(a *Alert, now adapter.Instant) error {
 	}
 	if old == nil || old.Severity != a.Severity || old.State != a.State {
 		e.state.mustSave = true
-		e.untold = append(e.untold, *a)
+		e.unannounced = append(e.unannounced, *a)
 		if err := e.enqueue(old, *a, now); err != nil {
 			return err
 		}

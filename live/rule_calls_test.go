@@ -58,7 +58,7 @@ func TestErrorRate(t *testing.T) {
 		{"scripts name what they ran", repeated(running(), 4, func(p *tape) { p.exec("a", failed, pass("ls"), fail("make db")) }), "high firing", "`make db` failed 4 times"},
 		{"an error over two lines", running().do(times(4, command("x", "Script error:\nboom\nat f", 1))...), "high firing", "exit 1, boom"},
 		{"secrets are masked", running().do(times(4, fail("curl -H 'Authorization: Bearer abcdefghijklmnopqrstuvwxyz012345' x"))...), "high firing", "[REDACTED]"},
-		{"control characters go", running().do(times(4, fail("a\x1b[2J\nb"))...), "high firing", "`a [2J b`"},
+		{"control characters go", running().do(times(4, fail("a\x1b[2J\nb"))...), "high firing", "`a b`"},
 	})
 }
 

@@ -115,7 +115,7 @@ func (a *errorRate) finding(failures []failure, rate float64) Finding {
 	f := Finding{
 		Severity: Medium,
 		Title:    "Tool calls keep failing",
-		Claim:    fmt.Sprintf("%d of the last %d tool calls failed (%.0f%%). %s", len(failures), len(a.Recent), 100*rate, dominant(failures)),
+		Claim:    fmt.Sprintf("%d of the last %d tool calls failed (%.0f%%). %s", len(failures), len(a.Recent), 100*rate, describeFailures(failures)),
 		Action:   "Interrupt the turn and look at the error: the agent may lack a tool, a permission or a fact that you can give it.",
 	}
 	if rate >= a.rule.HighRate {
@@ -127,8 +127,8 @@ func (a *errorRate) finding(failures []failure, rate float64) Finding {
 	return f
 }
 
-// dominant names what the failures have most in common: a command or an error.
-func dominant(failures []failure) string {
+// describeFailures names what the failures have most in common: a command or an error.
+func describeFailures(failures []failure) string {
 	commonest := func(key func(failure) string) (top failure, n int) {
 		counts := map[string]int{}
 		for _, f := range failures {

@@ -116,11 +116,3 @@ func (a *rateLimit) Tick(w *Watch) (next time.Time) {
 	})
 	return next
 }
-
-// earlier returns the earlier of two times, where zero is never.
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}

@@ -60,7 +60,8 @@ func (a *stalled) observeWait(w *Watch, span adapter.Span, wait waiting.Wait) {
 }
 
 func (a *stalled) Observe(w *Watch, span adapter.Span) {
-	writer := agent{Session: span.Session, Parent: string(w.Session().ParentID)}
+	session := w.Session()
+	writer := agent{Session: span.Session, Parent: session.StartedBy()}
 	if i := a.index(span.Session); i >= 0 {
 		writer = a.Agents[i]
 		a.Agents = slices.Delete(a.Agents, i, i+1)
@@ -91,9 +92,14 @@ func (a *stalled) index(session string) int {
 // lineage returns the index of an agent, and then those of its ancestors.
 func (a *stalled) lineage(w *Watch, i int) []int {
 	var line []int
-	for ; i >= 0 && !slices.Contains(line, i); i = a.index(a.Agents[i].Parent) {
-		line = append(line, i)
-	}
+	adapter.Top(a.Agents[i].Session, func(session string) string {
+		at := a.index(session)
+		if at < 0 {
+			return ""
+		}
+		line = append(line, at)
+		return a.Agents[at].Parent
+	})
 	if root := a.index(w.owner); root >= 0 && !slices.Contains(line, root) {
 		line = append(line, root)
 	}

@@ -75,16 +75,16 @@ func (a *tokenBurn) Observe(w *Watch, span adapter.Span) {
 		s.Cached += *cmp.Or(usage.Cached, new(int64))
 	}
 	if turns == &a.Children {
-		i = a.served(*s)
+		i = a.rootTurnOf(*s)
 	}
 	if i >= 0 {
 		a.judge(w, i)
 	}
 }
 
-// served returns which of the root's turns a subagent's turn worked for: the
+// rootTurnOf returns which of the root's turns a subagent's turn worked for: the
 // one that it names, or else the last to start before it.
-func (a *tokenBurn) served(child spend) int {
+func (a *tokenBurn) rootTurnOf(child spend) int {
 	for i, root := range slices.Backward(a.Root) {
 		if root.Turn == child.RootTurn || child.RootTurn == "" && root.Start <= child.Start {
 			return i
@@ -97,7 +97,7 @@ func (a *tokenBurn) judge(w *Watch, i int) {
 	root := a.Root[i]
 	total, cached, spans := root.Tokens, root.Cached, []string{root.Span}
 	for _, child := range a.Children {
-		if a.served(child) == i {
+		if a.rootTurnOf(child) == i {
 			total, cached, spans = total+child.Tokens, cached+child.Cached, append(spans, child.Span)
 		}
 	}

@@ -12,7 +12,7 @@ func init() {
 }
 
 // turnFinishedRule tells of a turn that took long enough for a person to turn
-// to something else. A subagent's turns are its parent's business.
+// to something else. A subagent's turns are left out.
 type turnFinishedRule struct {
 	After Duration `toml:"after"`
 }

@@ -101,7 +101,7 @@ func (s *state) events(batches []Batch, horizon, now adapter.Instant) []event {
 		switch {
 		case batch.Session.BoundaryUnknown: // an old fork's copied history cannot be told from its own work
 			*t = track{Session: t.Session, History: true}
-			t.pass(batch.Spans)
+			t.markSeen(batch.Spans)
 		case batch.Reread:
 			events = append(events, t.reread(&batch.Session, batch.Spans)...)
 		default:

@@ -74,7 +74,7 @@ func (t *track) events(session *adapter.Session, spans []adapter.Span) []event {
 			moments = appendMoments(moments, s, isNew)
 		}
 	}
-	t.pass(spans)
+	t.markSeen(spans)
 	if len(moments) == 0 {
 		return nil
 	}
@@ -133,8 +133,8 @@ func (t *track) begin(span *adapter.Span) {
 	}
 }
 
-// pass moves the track past spans.
-func (t *track) pass(spans []adapter.Span) {
+// markSeen moves the track past spans.
+func (t *track) markSeen(spans []adapter.Span) {
 	for _, s := range spans {
 		t.Step, t.Revision, t.Last = max(t.Step, s.Step), max(t.Revision, s.Revision), max(t.Last, s.Start, s.End)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/redact"
 )
 
@@ -17,9 +18,9 @@ func OneLine(text string) string {
 }
 
 // Clip returns text as one line of at most n characters. Secrets are masked
-// first, as half of one would no longer be recognised.
+// after colour codes are removed and before the text is cut, since either could hide one.
 func Clip(text string, n int) string {
-	runes := []rune(OneLine(redact.Text(text)))
+	runes := []rune(OneLine(redact.Text(adapter.StripColours(text))))
 	if len(runes) > n {
 		return string(runes[:n-1]) + "…"
 	}

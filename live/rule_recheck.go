@@ -9,24 +9,24 @@ import (
 const ruleRecheck = "verification-without-change"
 
 func init() {
-	Register(ruleRecheck, PerSession, func() Rule { return &reverificationRule{Runs: 3} })
+	Register(ruleRecheck, PerSession, func() Rule { return &recheckRule{Runs: 3} })
 }
 
-// reverificationRule finds a check that is run again on the same code.
-type reverificationRule struct {
+// recheckRule finds a check that is run again on the same code.
+type recheckRule struct {
 	Runs int `toml:"runs"`
 }
 
-func (r *reverificationRule) Validate() error { return atLeast("runs", r.Runs, 2) }
+func (r *recheckRule) Validate() error { return atLeast("runs", r.Runs, 2) }
 
-func (r *reverificationRule) NewAnalyst() Analyst { return &reverification{rule: r} }
+func (r *recheckRule) NewAnalyst() Analyst { return &recheck{rule: r} }
 
-type reverification struct {
-	rule   *reverificationRule
+type recheck struct {
+	rule   *recheckRule
 	Checks repeats
 }
 
-func (a *reverification) Observe(w *Watch, span adapter.Span) {
+func (a *recheck) Observe(w *Watch, span adapter.Span) {
 	step := w.event.step
 	if step == nil || step.Outcome == adapter.OutcomeAborted {
 		return
