@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"fmt"
 	"html/template"
 	"io"
 	"net/http"
@@ -39,10 +40,11 @@ func styleSheet() string { return page.Style + ownStyle }
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(page.NewTemplate().Funcs(template.FuncMap{
 		// Session text passes through one of these, which remove control characters.
-		"line":     func(text string) string { return worklog.OneLine(text, 400) },
+		// Those that take any are for strings of several named types.
+		"line":     func(text any) string { return worklog.OneLine(fmt.Sprint(text), 400) },
 		"typed":    term.Text,
 		"markdown": func(text string) (template.HTML, error) { return markdown.HTML(term.Text(text)) },
-		"path":     term.Path,
+		"path":     func(path any) string { return term.Path(fmt.Sprint(path)) },
 		"relative": func(path, folder string) string { return term.Line(dialog.Relative(path, folder)) },
 
 		"ago":        ago,

@@ -85,6 +85,18 @@ func TestInheritedTurnsAreSetApart(t *testing.T) {
 	s.holds(s.get("/?q=styles&inherited=only"), "/session/"+fork.ID, ">inherited<")
 }
 
+func TestAnAnswerIsShownWithItsQuestion(t *testing.T) {
+	s := newSite(t)
+	thread := s.thread(time.Hour)
+	thread.Ask("pick a database")
+	thread.Question("Which one should it be?")("SQLite")
+	thread.Answer("Done.")
+	s.flush(thread)
+	s.serve()
+	s.holds(s.get("/?q=sqlite"), "Which one should it be?", "<mark>SQLite</mark>")
+	s.holds(s.get("/session/last"), `class="question typed">Which one should it be?`, "SQLite")
+}
+
 func TestALongSessionComesInParts(t *testing.T) {
 	s := newSite(t)
 	thread := s.longWork()
