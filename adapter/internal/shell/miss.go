@@ -119,6 +119,9 @@ func isErrorMessage(line string) bool {
 		return true
 	}
 	source, message, found := strings.Cut(line, ":")
+	if program, spaced := strings.CutSuffix(source, " "); spaced && (looksLikePowerShell(program) || strings.Contains(message, "is not recognized as ")) {
+		source = program // Windows PowerShell writes "Get-Item : ", and the rest of its record may be cut off.
+	}
 	if !found || strings.ContainsAny(source, " \t") || message != "" && message[0] != ' ' {
 		return false
 	}
