@@ -36,7 +36,7 @@ type spelledCommand struct {
 // examineScript fills in what a script's source says of its call.
 func examineScript(call *adapter.Call, source string, recorded bool) *openScript {
 	calls, s := script.Read(source), scriptSource{PatchesFirst: true}
-	var all []spelledCommand
+	all := make([]spelledCommand, 0, 2)
 	runs := 0
 	for _, nested := range calls {
 		argument := nested.Argument
@@ -46,8 +46,10 @@ func examineScript(call *adapter.Call, source string, recorded bool) *openScript
 			if spelled.Call.Escalated && !call.Escalated {
 				call.Escalated, call.Justification = true, spelled.Call.Justification
 			}
-			if spelled.Call.Command != "" && len(s.Commands) < maxScriptCommands {
-				s.Commands, call.Commands = append(s.Commands, spelled), append(call.Commands, spelled.Call.Command)
+			if spelled.Call.Command != "" && len(call.Commands) < maxScriptCommands {
+				if call.Commands = append(call.Commands, spelled.Call.Command); !recorded {
+					s.Commands = append(s.Commands, spelled)
+				}
 			}
 			all, runs = append(all, spelled), runs+1
 		case nested.Tool == "apply_patch":
@@ -58,7 +60,7 @@ func examineScript(call *adapter.Call, source string, recorded bool) *openScript
 			setPlan(call, planOf(argument))
 		}
 	}
-	if runs > len(s.Commands) || slices.ContainsFunc(all, func(command spelledCommand) bool { return command.Intent.Parsed }) {
+	if runs > len(call.Commands) || slices.ContainsFunc(all, func(command spelledCommand) bool { return command.Intent.Parsed }) {
 		setIntent(call, joinedIntent(all))
 	}
 	polls := strings.Count(source, "tools.write_stdin(")
@@ -71,9 +73,6 @@ func examineScript(call *adapter.Call, source string, recorded bool) *openScript
 		s.Headers = outcome.OneHeader
 	case shells > 0:
 		s.Headers = outcome.ManyHeaders
-	}
-	if recorded {
-		s.Commands = nil
 	}
 	if len(s.Patch) > 0 && script.CatchesErrors(source) {
 		s.Patch = nil

@@ -81,7 +81,8 @@ func copiedItems(source Source) iter.Seq2[copiedItem, error] {
 		}
 		reader := lines.NewReader(stream, lines.Cursor{})
 		defer reader.Release()
-		var record wire.Record
+		record := records.Get().(*wire.Record)
+		defer records.Put(record)
 		for {
 			line, err := reader.Next()
 			if err != nil {
@@ -93,8 +94,8 @@ func copiedItems(source Source) iter.Seq2[copiedItem, error] {
 			if !record.Decode(wire.Trim(line.Text)) {
 				continue
 			}
-			text, prompt := copiedText(&record)
-			if text != "" && !yield(copiedItem{textID(text), reader.Cursor.Lines, prompt}, nil) {
+			text, prompt := copiedText(record)
+			if text != "" && !yield(copiedItem{textID(text), line.Number, prompt}, nil) {
 				return
 			}
 		}

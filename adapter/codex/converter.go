@@ -25,7 +25,7 @@ const (
 // converter. Convert the file from its start.
 var ErrOtherVersion = errors.New("state is from another version of the converter")
 
-// records keeps the buffers that decoding has grown, from one file to the next.
+// records keeps the tables that decoding builds, from one file to the next.
 var records = sync.Pool{New: func() any { return new(wire.Record) }}
 
 // A Source gives a rollout's uncompressed bytes from an offset on. [File] is one.
@@ -59,6 +59,7 @@ type Converter struct {
 
 	// latestPossible is the latest time that a line can truly bear.
 	latestPossible adapter.Instant
+	clock          clock
 
 	// The line at hand.
 	record *wire.Record // borrowed for the length of a Convert
@@ -168,25 +169,26 @@ func (c *Converter) convertLines(stream io.Reader, yield func(*Batch, error) boo
 	reader := lines.NewReader(stream, c.state.Cursor)
 	defer reader.Release()
 	c.summary.Unterminated = 0
-	for begun := reader.Cursor.Offset; ; {
+	for begun := c.state.Cursor.Offset; ; {
 		line, err := reader.Next()
 		if err != nil {
-			c.summary.Unterminated = reader.Pending()
+			c.state.Cursor, c.summary.Unterminated = reader.Cursor(), reader.Pending()
 			batch, flushErr := c.flush()
 			if errors.Is(err, io.EOF) {
 				return yield(batch, flushErr)
 			}
 			return yield(batch, fmt.Errorf("read past byte %d: %w", c.state.Cursor.Offset, err))
 		}
-		c.state.Cursor, c.line, c.offset = reader.Cursor, reader.Cursor.Lines, line.Offset
+		c.line, c.offset = line.Number, line.Offset
 		if c.readLine(line.Text); c.rewind {
 			return true
 		}
-		if reader.Cursor.Offset-begun >= batchBytes || len(c.changed) >= batchSpans || c.textSize >= batchText {
+		if line.End-begun >= batchBytes || len(c.changed) >= batchSpans || c.textSize >= batchText {
+			c.state.Cursor = reader.Cursor()
 			if batch, err := c.flush(); !yield(batch, err) || err != nil {
 				return false
 			}
-			begun = reader.Cursor.Offset
+			begun = line.End
 		}
 	}
 }

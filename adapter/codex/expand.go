@@ -88,7 +88,8 @@ func fill(path string, gaps []gap, unfilled map[*string]bool) {
 	slices.SortFunc(gaps, func(a, b gap) int { return cmp.Compare(a.offset, b.offset) })
 	recordAt, release := recordReader(file)
 	defer release()
-	var record wire.Record
+	record := records.Get().(*wire.Record)
+	defer records.Put(record)
 	var line []byte
 	var texts []string
 	for i, g := range gaps {
@@ -137,7 +138,7 @@ func recordReader(file *File) (recordAt func(offset int64) []byte, release func(
 		}
 	}
 	return func(offset int64) []byte {
-		if reader == nil || !file.Name.Compressed && reader.Cursor.Offset != offset {
+		if reader == nil || !file.Name.Compressed && reader.Cursor().Offset != offset {
 			stream, err := file.From(offset)
 			if err != nil {
 				return nil

@@ -19,6 +19,9 @@ type limitState struct {
 }
 
 func (c *Converter) readRateLimits(limits *wire.RateLimits) {
+	if c.clock.read(c.record.Timestamp) > c.latestPossible {
+		return // With its time unknown, it must not pass for the latest reading.
+	}
 	s := &c.state.Limits
 	readings := make([]adapter.RateLimit, 0, 2)
 	for _, window := range []*wire.Window{&limits.Primary, &limits.Secondary} {

@@ -138,9 +138,9 @@ func TestResponsesCarryTheLimitsThatChanged(t *testing.T) {
 
 func TestALineFromTheFutureTakesTheTimeOfTheOneBefore(t *testing.T) {
 	nextYear := int(time.Until(epoch).Abs().Seconds()) + 365*24*3600
-	f := legacy(v7(0, 1), "").clock(5).start(v7(5, 2)).ask("go").clock(nextYear).limits("codex", used(90)).reply("Done.")
+	f := legacy(v7(0, 1), "").clock(5).start(v7(5, 2)).ask("go").limits("codex", used(10)).clock(nextYear).limits("codex", used(90)).reply("Done.")
 	last := convert(t, f.bytes()).part
-	equal(t, "as the last line", []adapter.Instant{last.Tally.End, last.RateLimits[0].At}, []adapter.Instant{at(5), at(5)})
+	equal(t, "as the last line", []any{last.Tally.End, last.RateLimits[0].UsedPercent}, []any{at(5), 10.0})
 	later := convert(t, f.clock(9).limits("codex", used(20)).bytes()).part
 	equal(t, "followed by another", []any{later.Tally.End, later.RateLimits[0].UsedPercent}, []any{at(9), 20.0})
 }

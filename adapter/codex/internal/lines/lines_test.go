@@ -28,7 +28,7 @@ func FuzzReader(f *testing.F) {
 		if _, err := reader.Next(); !errors.Is(err, io.EOF) || reader.Pending() != int64(len(pieces[len(pieces)-1])) {
 			t.Fatalf("ended with %v and %d bytes pending", err, reader.Pending())
 		}
-		if same, err := reader.Cursor.Holds(from(data), false); !same || err != nil {
+		if same, err := reader.Cursor().Holds(from(data), false); !same || err != nil {
 			t.Fatalf("the cursor does not hold for its own bytes: %v", err)
 		}
 	})

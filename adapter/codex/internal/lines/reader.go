@@ -22,13 +22,17 @@ var buffers = sync.Pool{New: func() any { return new([readSize]byte) }}
 
 // A Line is the bytes up to a line feed.
 type Line struct {
-	Text   []byte // valid until the next call to Next
-	Offset int64
+	Text        []byte // valid until the next call to Next
+	Number      int
+	Offset, End int64
 }
 
 // Reader yields the complete lines of a stream. Only LF ends a line.
 type Reader struct {
-	Cursor Cursor // just past the last line returned
+	// The cursor stands at buffer[summed]. Checksums are faster over long stretches,
+	// so it follows the lines only when it is needed.
+	cursor           Cursor
+	summed, lastLine int // where in buffer the last line starts
 
 	source     io.Reader
 	pooled     *[readSize]byte
@@ -41,11 +45,19 @@ type Reader struct {
 // NewReader returns a reader of source, which is positioned at the cursor.
 func NewReader(source io.Reader, at Cursor) *Reader {
 	pooled := buffers.Get().(*[readSize]byte)
-	return &Reader{Cursor: at, source: source, pooled: pooled, buffer: pooled[:]}
+	return &Reader{cursor: at, source: source, pooled: pooled, buffer: pooled[:]}
 }
 
 // Release gives up the reader's buffer.
 func (r *Reader) Release() { buffers.Put(r.pooled) }
+
+// Cursor returns the position just past the last line returned.
+func (r *Reader) Cursor() Cursor {
+	r.cursor.advance(r.buffer[r.summed:r.lastLine])
+	r.cursor.advance(r.buffer[r.lastLine:r.start])
+	r.summed, r.lastLine = r.start, r.start
+	return r.cursor
+}
 
 // Pending returns how many bytes followed the last line feed when Next failed.
 func (r *Reader) Pending() int64 { return r.pending }
@@ -57,11 +69,12 @@ func (r *Reader) Next() (Line, error) {
 	for {
 		held := r.buffer[r.start:r.end]
 		if at := bytes.IndexByte(held[searched:], '\n'); at >= 0 {
-			whole := held[:searched+at+1]
-			line := Line{whole[:len(whole)-1], r.Cursor.Offset}
-			r.Cursor.advance(whole)
-			r.Cursor.Lines++
-			r.start += len(whole)
+			length, offset := searched+at, r.cursor.Offset+int64(r.start-r.summed)
+			r.cursor.Lines++
+			line := Line{held[:length], r.cursor.Lines, offset, offset + int64(length) + 1}
+			if r.lastLine, r.start = r.start, r.start+length+1; offset == 0 {
+				r.Cursor() // its Head is within the first line
+			}
 			return line, nil
 		}
 		searched = len(held)
@@ -77,11 +90,12 @@ func (r *Reader) Next() (Line, error) {
 }
 
 func (r *Reader) fill() {
+	r.Cursor()
 	held := r.buffer[r.start:r.end]
 	if len(held) == len(r.buffer) {
 		r.buffer = make([]byte, min(4*len(held), Giant))
 	}
-	r.start, r.end = 0, copy(r.buffer, held)
+	r.summed, r.lastLine, r.start, r.end = 0, 0, 0, copy(r.buffer, held)
 	var n int
 	n, r.err = r.source.Read(r.buffer[r.end:min(r.end+readSize, len(r.buffer))])
 	r.end += n
@@ -89,7 +103,7 @@ func (r *Reader) fill() {
 
 func (r *Reader) giant() (Line, error) {
 	var small Shrinker
-	cursor := r.Cursor
+	cursor := r.Cursor()
 	for {
 		piece := r.buffer[r.start:r.end]
 		at := bytes.IndexByte(piece, '\n')
@@ -97,16 +111,17 @@ func (r *Reader) giant() (Line, error) {
 			piece = piece[:at+1]
 		}
 		r.start += len(piece)
+		r.summed, r.lastLine = r.start, r.start
 		cursor.advance(piece)
 		_, _ = small.Write(piece) // never fails
 		if at >= 0 {
-			line := Line{small.Bytes(), r.Cursor.Offset}
 			cursor.Lines++
-			r.Cursor = cursor
+			line := Line{small.Bytes(), cursor.Lines, r.cursor.Offset, cursor.Offset}
+			r.cursor = cursor
 			return line, nil
 		}
 		if r.err != nil {
-			r.pending = cursor.Offset - r.Cursor.Offset
+			r.pending = cursor.Offset - r.cursor.Offset
 			return Line{}, r.err
 		}
 		r.fill()

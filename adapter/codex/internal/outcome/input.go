@@ -51,6 +51,8 @@ type arguments struct {
 	AgentType string             `json:"agent_type"`
 }
 
+var callArguments wire.Shape[arguments]
+
 // ReadInput interprets the input of a call to tool: JSON arguments, which are
 // not always valid, or free text.
 func ReadInput(tool, text string) Input {
@@ -59,7 +61,11 @@ func ReadInput(tool, text string) Input {
 		return Input{}
 	}
 	var args arguments
-	if !strings.HasPrefix(text, "{") || !wire.Unmarshal([]byte(text), &args) {
+	isJSON := strings.HasPrefix(text, "{")
+	if isJSON {
+		args, isJSON = callArguments.Decode(text)
+	}
+	if !isJSON {
 		args.Patch = text
 	}
 	in := Input{
@@ -92,8 +98,7 @@ func Command(raw wire.Raw) string {
 	if wire.IsString(raw) {
 		return wire.String(raw)
 	}
-	var words []string
-	wire.Unmarshal(raw, &words)
+	words := wire.Strings(raw)
 	if n := len(words); n >= 3 && shell.IsShell(shell.ProgramName(words[0])) && shell.IsCommandOption(words[n-2]) {
 		return words[n-1]
 	}

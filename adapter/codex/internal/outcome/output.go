@@ -4,7 +4,6 @@
 package outcome
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -110,14 +109,13 @@ func readHeader(text string) Result {
 }
 
 func (r *Result) readHeaderLine(line string) bool {
-	last := line[strings.LastIndexByte(line, ' ')+1:]
 	switch {
 	case hasPrefix(line, []string{"Exit code: ", "Process exited with code "}):
-		if code, err := strconv.ParseInt(last, 10, 64); err == nil {
+		if code, err := strconv.ParseInt(lastWord(line), 10, 64); err == nil {
 			r.Outcome, r.ExitCode = OfExit(code), &code
 		}
 	case hasPrefix(line, []string{"Process running with session ID ", "Script running with cell ID "}):
-		r.Outcome, r.Handle = adapter.OutcomeRunning, strings.Clone(last)
+		r.Outcome, r.Handle = adapter.OutcomeRunning, strings.Clone(lastWord(line))
 	case line == "Script completed":
 		r.Outcome = adapter.OutcomeOK
 	case strings.HasPrefix(line, "Script failed"):
@@ -134,6 +132,8 @@ func (r *Result) readHeaderLine(line string) bool {
 	}
 	return true
 }
+
+func lastWord(line string) string { return line[strings.LastIndexByte(line, ' ')+1:] }
 
 // readWrapped reads the oldest form: JSON with the exit code beside the output.
 func (r *Result) readWrapped(text string) {
@@ -196,5 +196,10 @@ func milliseconds(seconds float64) *int64 {
 }
 
 func hasPrefix(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	for _, prefix := range prefixes {
+		if text != "" && text[0] == prefix[0] && strings.HasPrefix(text, prefix) { // the first byte rules out most
+			return true
+		}
+	}
+	return false
 }

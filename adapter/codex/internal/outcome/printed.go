@@ -90,36 +90,37 @@ func cutNotice(part string) (text string, found bool) {
 	return strings.TrimLeft(text, "\r\n"), true
 }
 
+type execResult struct {
+	ChunkID  string  `json:"chunk_id"`
+	ExitCode int64   `json:"exit_code"`
+	Seconds  float64 `json:"wall_time_seconds"`
+	Output   string  `json:"output"`
+}
+
+var execResults = wire.Shape[execResult]{Blank: execResult{ExitCode: wire.Absent, Seconds: wire.Absent}}
+
 // readJSON reads exec_command's result, or a list of them.
-func readJSON(text string) []Printed {
-	type result struct {
-		ChunkID  string   `json:"chunk_id"`
-		ExitCode int64    `json:"exit_code"`
-		Seconds  *float64 `json:"wall_time_seconds"`
-		Output   string   `json:"output"`
+func readJSON(text string) (results []Printed) {
+	if strings.HasPrefix(text, "{") && strings.Contains(text, `"chunk_id"`) {
+		return appendResult(nil, text)
 	}
-	objects := []wire.Raw{nil}
-	switch {
-	case !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "["+chunkKey), !strings.Contains(text, `"chunk_id"`):
-		return nil
-	case text[0] == '{':
-		objects[0] = wire.Raw(text)
-	default:
+	if strings.HasPrefix(text, "["+chunkKey) {
+		var objects []wire.Raw
 		wire.Unmarshal([]byte(text), &objects)
-	}
-	var results []Printed
-	for _, object := range objects {
-		r := result{ExitCode: wire.Absent}
-		if !wire.Unmarshal(object, &r) || r.ChunkID == "" || r.ExitCode == wire.Absent {
-			continue
+		for _, object := range objects {
+			results = appendResult(results, string(object))
 		}
-		printed := Printed{Tool: "exec_command", Result: Result{Outcome: OfExit(r.ExitCode), ExitCode: new(r.ExitCode), Body: r.Output}}
-		if r.Seconds != nil {
-			printed.DurationMS = milliseconds(*r.Seconds)
-		}
-		results = append(results, printed)
 	}
 	return results
+}
+
+func appendResult(results []Printed, object string) []Printed {
+	r, ok := execResults.Decode(object)
+	if !ok || r.ChunkID == "" || r.ExitCode == wire.Absent {
+		return results
+	}
+	result := Result{Outcome: OfExit(r.ExitCode), ExitCode: new(r.ExitCode), DurationMS: milliseconds(r.Seconds), Body: r.Output}
+	return append(results, Printed{Tool: "exec_command", Result: result})
 }
 
 // readHeaders reads shell_command's result, after a label at most, or as strings
@@ -168,6 +169,9 @@ func startsWithHeader(text string) bool {
 }
 
 func bodies(results []Printed) string {
+	if len(results) == 1 {
+		return results[0].Body
+	}
 	texts := make([]string, len(results))
 	for i, result := range results {
 		texts[i] = result.Body

@@ -36,7 +36,7 @@ func Clip(raw Raw) string {
 	if head-body < clipEnds*7/8 || end-tail < clipEnds*7/8 || tail <= head {
 		return String(raw)
 	}
-	short := append(make([]byte, 0, head+len(raw)-tail+16), raw[:head]...)
+	short := append(make([]byte, 0, 4*clipEnds), raw[:head]...)
 	short = strconv.AppendUint(short, uint64(crc32.ChecksumIEEE(raw[head:tail])), 16)
 	return String(append(short, raw[tail:]...))
 }

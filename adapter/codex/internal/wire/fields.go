@@ -5,7 +5,7 @@ import "reflect"
 // A field says where one member of a JSON object is stored.
 type field struct {
 	name    string
-	target  any         // a *string, *Raw, *int64, *float64 or *[]string
+	target  any         // a pointer
 	members *fieldTable // in place of a target, for a struct
 
 	// What a number holds when it is missing.
@@ -23,8 +23,9 @@ func (f *field) reset() {
 		*target = f.blankInt
 	case *float64:
 		*target = f.blankFloat
-	case *[]string:
-		*target = nil
+	case nil:
+	default:
+		reflect.ValueOf(target).Elem().SetZero()
 	}
 }
 
@@ -32,9 +33,9 @@ func (f *field) reset() {
 // to find the fields as the rest of decoding does.
 type fieldTable [256]*field
 
-// slotOf hashes a text that is not empty.
-func slotOf(text []byte) uint8 {
-	return uint8(len(text))*37 + text[0]*11 + text[len(text)/2]*5 + text[len(text)-1]
+// slotOf hashes a name that is not empty.
+func slotOf(name []byte) uint8 {
+	return uint8(len(name))*37 + name[0]*11 + name[len(name)/2]*5 + name[len(name)-1]
 }
 
 func (t *fieldTable) find(name []byte) *field {
@@ -49,7 +50,7 @@ func (t *fieldTable) find(name []byte) *field {
 }
 
 // add enters the tagged fields of a struct, taking their present values as blank.
-// It appends them to all, and panics at a type that it cannot store.
+// It appends them to all.
 func (t *fieldTable) add(object reflect.Value, all []*field) []*field {
 	for member, value := range object.Fields() {
 		if member.Anonymous {
@@ -60,12 +61,12 @@ func (t *fieldTable) add(object reflect.Value, all []*field) []*field {
 			continue
 		}
 		switch f.target = value.Addr().Interface(); target := f.target.(type) {
-		case *string, *Raw, *[]string:
 		case *int64:
 			f.blankInt = *target
 		case *float64:
 			f.blankFloat = *target
-		default:
+		}
+		if value.Kind() == reflect.Struct {
 			f.target, f.members = nil, new(fieldTable)
 			all = f.members.add(value, all)
 		}

@@ -3,17 +3,18 @@ package wire
 import (
 	"reflect"
 	"strconv"
+	"strings"
 )
 
 // A filler decodes JSON, as Codex writes it, into one struct again and again. It is
-// much faster than the library: it copies no [Raw] value, reuses short strings that
-// recur, and blanks only the fields that were set. It gives up at anything unusual,
-// and the library then has the last word. Unlike the library, it matches names in
-// their exact case.
+// much faster than the library: it copies no [Raw] value, allocates little, and
+// blanks only the fields that were set. It gives up at anything unusual, and the
+// library then has the last word. Unlike the library, it matches names in their
+// exact case.
 type filler struct {
 	fields   fieldTable
 	all, set []*field
-	recent   [256]string
+	block    strings.Builder
 }
 
 // newFiller returns a filler of the struct that target points to, which must be blank.
@@ -74,7 +75,7 @@ func (d *filler) store(f *field, value Raw) {
 		*target = value
 	case *string:
 		if IsString(value) {
-			*target = d.recurring(value)
+			*target = d.text(value)
 		}
 	case *int64:
 		if n, ok := integer(value); ok {
@@ -84,7 +85,8 @@ func (d *filler) store(f *field, value Raw) {
 		if n, err := strconv.ParseFloat(string(value), 64); err == nil {
 			*target = n
 		}
-	case *[]string:
+	case nil: // a struct
+	default:
 		Unmarshal(value, target)
 	}
 }
@@ -101,20 +103,18 @@ func integer(value Raw) (n int64, ok bool) {
 	return n, true
 }
 
-// recurring decodes a string, without allocating if it is short and was seen lately.
-func (d *filler) recurring(quoted Raw) string {
-	const longest = 64
+// text decodes a string. Short ones are cut from a shared block, as a line has
+// several and allocating each would cost as much as finding it.
+func (d *filler) text(quoted Raw) string {
+	const longest, blockSize = 64, 1024
 	inside := quoted[1 : len(quoted)-1]
-	if len(inside) == 0 || len(inside) > longest {
+	if len(inside) > longest || !isPlain(inside) {
 		return unquote(quoted)
 	}
-	known := &d.recent[slotOf(inside)]
-	if *known == string(inside) {
-		return *known
+	if d.block.Len()+len(inside) > d.block.Cap() {
+		d.block.Reset()
+		d.block.Grow(blockSize)
 	}
-	text := unquote(quoted)
-	if text == string(inside) {
-		*known = text
-	}
-	return text
+	d.block.Write(inside)
+	return d.block.String()[d.block.Len()-len(inside):]
 }

@@ -89,3 +89,29 @@ func TestRandomStringsEndAndDecodeAsStandard(t *testing.T) {
 		}
 	}
 }
+
+func TestListsOfStringsAreAsTheLibraryReadsThem(t *testing.T) {
+	oneByteChanges(`["sh","-c","echo \"a\",\"b\"]"]`, func(changed []byte) {
+		var want []string
+		if Unmarshal(changed, &want); !slices.Equal(Strings(changed), want) {
+			t.Fatalf("%q gives %q, and by the library %q", changed, Strings(changed), want)
+		}
+	})
+}
+
+func TestAShapeDecodesAsStandard(t *testing.T) {
+	type value struct {
+		Text  string `json:"text"`
+		Code  int64  `json:"code"`
+		Flag  bool   `json:"flag"`
+		Items []Part `json:"items"`
+	}
+	shape := Shape[value]{Blank: value{Code: Absent}}
+	oneByteChanges(`{"text":"a\tb","code":-12,"flag":true,"items":[{"text":"c"}]}`, func(changed []byte) {
+		want := shape.Blank
+		wantOK := standard(changed, &want)
+		if got, ok := shape.Decode(string(changed)); ok != wantOK || ok && !reflect.DeepEqual(got, want) {
+			t.Fatalf("%q gives %v, %t, and by encoding/json %v, %t", changed, got, ok, want, wantOK)
+		}
+	})
+}

@@ -54,7 +54,7 @@ func containerEnd(text []byte, at int, closing byte, depth int) int {
 }
 
 func wordEnd(text []byte, at int, word string) int {
-	if end := at + len(word); end <= len(text) && string(text[at:end]) == word {
+	if end := at + len(word); at != failed && end <= len(text) && string(text[at:end]) == word {
 		return end
 	}
 	return failed

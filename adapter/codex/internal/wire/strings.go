@@ -5,15 +5,18 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strconv"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // unescaped holds what each letter stands for after a backslash.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 const hexEscapeSize = len(`\u0000`)
+
+// The lowest and the highest bit of each byte in a word of eight.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
 
 // stringEnd returns the end of the string whose opening quote is text[at], or failed.
 func stringEnd(text []byte, at int) int {
@@ -41,7 +44,6 @@ func stringEnd(text []byte, at int) int {
 // skipWords returns how many bytes at the start of text are no quote, backslash
 // or control character. It looks at eight at a time, and may stop early near the end.
 func skipWords(text []byte) (n int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(text); n += 8 {
 		word := binary.LittleEndian.Uint64(text[n:])
 		// Flipping bit 1 puts the quote just above the control characters.
@@ -50,6 +52,19 @@ func skipWords(text []byte) (n int) {
 		}
 	}
 	return n
+}
+
+// isPlain reports whether text is ASCII with no backslash.
+func isPlain(text []byte) bool {
+	var found uint64
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		found |= word | (word ^ ones*'\\' - ones)
+	}
+	for _, b := range text {
+		found |= uint64(b | (b ^ '\\' - 1))
+	}
+	return found&highs == 0
 }
 
 // hexEscape returns the value of an escape such as \u00e9 at the start of text, or failed.
@@ -67,27 +82,35 @@ func hexEscape(text []byte) rune {
 // unquote decodes a string that stringEnd has accepted. Surrogates and invalid
 // UTF-8 are left to the library.
 func unquote(quoted Raw) string {
-	rest := []byte(quoted[1 : len(quoted)-1])
+	rest := quoted[1 : len(quoted)-1]
 	if !utf8.Valid(rest) {
 		return stringByLibrary(quoted)
 	}
-	at := bytes.IndexByte(rest, '\\')
-	if at < 0 {
+	if bytes.IndexByte(rest, '\\') < 0 {
 		return string(rest)
 	}
-	var text strings.Builder
-	for text.Grow(len(rest)); at >= 0; at = bytes.IndexByte(rest, '\\') {
-		text.Write(rest[:at])
-		if b := unescaped[rest[at+1]]; b != 0 {
-			text.WriteByte(b)
-			rest = rest[at+2:]
+	text, n := make([]byte, len(rest)), 0
+	for at := 0; at < len(rest); {
+		if at+8 <= len(rest) { // Copy eight bytes, and keep those before a backslash.
+			word := binary.LittleEndian.Uint64(rest[at:])
+			binary.LittleEndian.PutUint64(text[n:], word)
+			found := (word ^ ones*'\\' - ones) &^ word & highs
+			if found == 0 {
+				at, n = at+8, n+8
+				continue
+			}
+			plain := bits.TrailingZeros64(found) / 8
+			at, n = at+plain, n+plain
+		}
+		if rest[at] != '\\' {
+			text[n], at, n = rest[at], at+1, n+1
+		} else if b := unescaped[rest[at+1]]; b != 0 {
+			text[n], at, n = b, at+2, n+1
 		} else if r := hexEscape(rest[at:]); !utf16.IsSurrogate(r) {
-			text.WriteRune(r)
-			rest = rest[at+hexEscapeSize:]
+			at, n = at+hexEscapeSize, n+utf8.EncodeRune(text[n:], r)
 		} else {
 			return stringByLibrary(quoted)
 		}
 	}
-	text.Write(rest)
-	return text.String()
+	return unsafe.String(&text[0], n) // nothing else has text
 }

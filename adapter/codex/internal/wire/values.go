@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -25,8 +26,25 @@ func stringByLibrary(raw Raw) string {
 		return ""
 	}
 	var s string
-	Unmarshal(raw, &s)
+	Unmarshal(bytes.Clone(raw), &s) // with the copy, a caller's raw can stay on the stack
 	return s
+}
+
+// Strings decodes raw if it is a list of strings.
+func Strings(raw Raw) []string {
+	texts := make([]string, 0, 3)
+	for at, before := 0, "["; at != failed; before = "," {
+		var text Raw
+		if text, at = stringAfter(raw, at, before); at != failed {
+			texts = append(texts, unquote(text))
+		}
+		if wordEnd(raw, at, "]") == len(raw) {
+			return texts
+		}
+	}
+	var others []string
+	Unmarshal(raw, &others)
+	return others
 }
 
 // Text decodes raw if it is a string, and otherwise returns it as JSON. It is
