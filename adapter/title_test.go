@@ -8,7 +8,7 @@ import (
 
 func TestAskThatOnlyContinuesIsNotTelling(t *testing.T) {
 	for _, ask := range []string{
-		"continue", "Go on!", "OK, let's pick up where we stopped.", "keep going please", "hey", "2", "…", "",
+		"continue", "Go on!", "OK, let's pick up where we stopped.", "keep going please", "hey", "yes to all", "Approved, do both of them", "go for it", "2", "…", "",
 		"请继续上次的任务", "続きをお願いします", "계속 진행해줘", "Mach bitte weiter", "Continúa, por favor", "Продолжай", "devam et", "tiếp tục đi", "ทำต่อเลย",
 	} {
 		if got := adapter.Telling(ask); got != "" {
@@ -16,7 +16,7 @@ func TestAskThatOnlyContinuesIsNotTelling(t *testing.T) {
 		}
 	}
 	for _, ask := range []string{
-		"continue the migration", "continue #4123", "deploy", "fix it", "resume.pdf", "hello world", "继续修复登录", "テストを続けて", "로그인 작업 계속",
+		"continue the migration", "continue #4123", "deploy", "approve the pull request", "fix it", "resume.pdf", "hello world", "继续修复登录", "テストを続けて", "로그인 작업 계속",
 	} {
 		if got := adapter.Telling(ask); got != ask {
 			t.Errorf("Telling(%q) = %q, want it whole", ask, got)

@@ -22,13 +22,18 @@ func (c *Client) Sessions(ctx context.Context, l index.Listing) ([]adapter.Sessi
 
 // Session returns the row of the session that a person means by reference.
 func (c *Client) Session(ctx context.Context, reference string) (adapter.Session, error) {
+	if err := noReference(reference); err != nil {
+		return adapter.Session{}, err
+	}
 	rows, err := c.Sessions(ctx, index.Listing{Filter: index.Filter{Session: reference}, Limit: 1})
-	if err != nil || reference == "" {
-		return adapter.Session{}, errors.Join(err, noReference(reference))
+	if err != nil {
+		return adapter.Session{}, err
 	}
 	return rows[0], nil
 }
 
+// noReference returns an error if reference is empty, which a filter would take
+// to mean every session.
 func noReference(reference string) error {
 	if reference == "" {
 		return badRequest(errors.New("name a session: an id, its start or end, a name, or last"))

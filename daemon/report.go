@@ -65,6 +65,9 @@ func composeReport(c *call, q reportRequest) (report.Report, error) {
 	for err == nil && len(ids) > 0 {
 		err = c.read(func(v *index.View) error {
 			ids = addToReport(builder, v, rules, ids, q.Redact)
+			if len(ids) > 0 {
+				v.ReleasePages()
+			}
 			return c.ctx.Err()
 		})
 	}

@@ -2,23 +2,11 @@ package daemon
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/index/report"
 )
-
-// viewRoute returns a route that answers from one reading of the store.
-func viewRoute[In, Out any](path string, answer func(*index.View, In) (Out, error)) route[In, Out] {
-	return route[In, Out]{path: path, needs: stored, handle: func(c *call, in In) (out Out, err error) {
-		err = c.read(func(v *index.View) (err error) {
-			out, err = answer(v, in)
-			return err
-		})
-		return out, err
-	}}
-}
 
 // Stats adds up the work that filter selects, by this process's time zone and
 // the client's prices.
@@ -78,15 +66,3 @@ var bundleRoute = viewRoute("/v1/bundle", func(v *index.View, reference string) 
 	}
 	return report.SourcesOf(v, session), nil
 })
-
-// CheckWritable returns an error if path is inside a Codex home, which codexd
-// only ever reads.
-func (c Config) CheckWritable(path string) error {
-	resolved, err := resolve(path, "")
-	for _, home := range c.Homes {
-		if err == nil && index.Within(resolved, home) {
-			err = fmt.Errorf("%s is inside the Codex home %s, which codexd never writes to; choose another place", path, home)
-		}
-	}
-	return err
-}

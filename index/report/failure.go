@@ -36,7 +36,7 @@ func (c clusters) add(steps []action.Step, seen map[string]bool) {
 		message, pattern := failureMessage(culprit)
 		cluster := entry(c, pattern)
 		if cluster.Count == 0 {
-			*cluster = Failure{Pattern: pattern, Message: message, First: CallRef{s.Session, s.ID(), s.Call.Name, label(culprit)}}
+			*cluster = Failure{Pattern: pattern, Message: message, First: refWithLabel(s, culprit)}
 		}
 		cluster.Count++
 		if !seen[pattern] {

@@ -8,15 +8,21 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
+	"github.com/codexd/codexd/adapter/redact"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report/internal/wording"
 )
 
-// An Example is the latest call that failed for some cause.
+// An Example is the latest call that failed for some cause, with secrets masked.
 type Example struct {
 	CallRef
 	Time    *time.Time `json:"time"`
 	Message string     `json:"message"` // the line of its output that names the error
 }
+
+// sessionsPerRelease is how many sessions a scan reads between calls of
+// [index.View.ReleasePages].
+const sessionsPerRelease = 64
 
 // failureStats groups errors by cause, and keeps the causes that more than one
 // session met. It reads the spans of those sessions that have errors.
@@ -25,10 +31,13 @@ func failureStats(view *index.View, f index.Filter) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	causes := recurring{}
+	causes, read := recurring{}, 0
 	for s := range sessions {
 		if s.ToolErrors == s.BenignErrors {
 			continue
+		}
+		if read++; read%sessionsPerRelease == 0 {
+			view.ReleasePages()
 		}
 		spans, err := view.Spans(s, index.Range{OwnFiles: true})
 		if err != nil {
@@ -58,7 +67,7 @@ type recurrence struct {
 
 func (r recurring) add(root string, step action.Step) {
 	culprit := step.Culprit()
-	cause, message := causeOf(culprit)
+	cause := causeOf(culprit)
 	if cause == "" {
 		return
 	}
@@ -68,8 +77,9 @@ func (r recurring) add(root string, step action.Step) {
 	}
 	group.sessions[root] = true
 	if step.Start >= group.latest {
-		group.latest = step.Start
-		group.example = Example{CallRef{step.Session, step.ID(), step.Call.Name, label(culprit)}, step.Start.OrNil(), message}
+		masked := action.Redacted(culprit)
+		message, _ := failureMessage(masked)
+		group.latest, group.example = step.Start, Example{refWithLabel(step, masked), step.Start.OrNil(), message}
 	}
 }
 
@@ -86,17 +96,20 @@ var causeNames = map[adapter.Cause]string{
 
 // causeOf names why a call failed: by a known kind, or else by its message without
 // the parts that vary. It is empty if that leaves too little to tell a cause by.
-func causeOf(c *adapter.Call) (cause, message string) {
+func causeOf(c *adapter.Call) string {
 	failure := action.FailureOf(c)
-	message, pattern := failureMessage(c)
-	cause = cmp.Or(causeNames[failure.Cause], strings.ReplaceAll(string(failure.Cause), "_", " "))
+	cause := cmp.Or(causeNames[failure.Cause], strings.ReplaceAll(string(failure.Cause), "_", " "))
 	switch {
 	case failure.Missing != "" && (failure.Cause == adapter.CauseMissingCommand || failure.Cause == adapter.CauseMissingModule):
-		cause += ": " + failure.Missing
-	case cause == "" && failure.Line != "" && strings.Count(pattern, " ") > strings.Count(pattern, "<"):
-		cause = pattern
+		return cause + ": " + redact.Text(failure.Missing)
+	case cause != "":
+		return cause
 	}
-	return cause, message
+	// A secret is masked first, as it cannot be recognised without its digits.
+	if pattern := wording.Normalise(wording.Line(redact.Text(failure.Line))); wording.SaysEnough(pattern) {
+		return pattern
+	}
+	return ""
 }
 
 func (r recurring) stats() Stats {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/action"
 )
 
 // listLength is how many of the slowest and most repeated calls are kept.
@@ -37,14 +38,6 @@ type ToolCount struct {
 	Unsettled int `json:"unsettled"`
 }
 
-// A CallRef names a call and where to find it.
-type CallRef struct {
-	SessionID string `json:"session_id"`
-	SpanID    string `json:"span_id"`
-	Tool      string `json:"tool"`
-	Summary   string `json:"summary"` // its command, files or input, on one line
-}
-
 // A SlowCall is a call that took long.
 type SlowCall struct {
 	CallRef
@@ -57,6 +50,26 @@ type RepeatedCall struct {
 	CallRef
 	Runs   int `json:"runs"`
 	Errors int `json:"errors"`
+}
+
+// durationOf returns how long a call took, by Codex's measure if it has one.
+func durationOf(s action.Step) (ms int64, known bool) {
+	if s.Call.DurationMS != nil {
+		return *s.Call.DurationMS, true
+	}
+	return int64(s.End - s.Start), s.Start != 0 && s.End > s.Start && s.Call.Outcome != adapter.OutcomeRunning
+}
+
+func (u *ToolUse) addSlow(steps []action.Step) {
+	for _, s := range steps {
+		ms, known := durationOf(s)
+		if !known || s.Call.Poll || len(u.Slowest) == listLength && ms <= u.Slowest[listLength-1].DurationMS {
+			continue
+		}
+		u.Slowest = append(u.Slowest, SlowCall{refTo(s), ms, s.Call.Outcome})
+		slices.SortStableFunc(u.Slowest, func(a, b SlowCall) int { return cmp.Compare(b.DurationMS, a.DurationMS) })
+		u.Slowest = u.Slowest[:min(len(u.Slowest), listLength)]
+	}
 }
 
 // histogram holds a tally for each tool's name.

@@ -122,6 +122,14 @@ func TestShowGivesAnAnswerWithItsQuestion(t *testing.T) {
 	v.shows("export last --format markdown", []string{"> Which colour?\n\ndark green"})
 }
 
+func TestShowSaysWhatBeganATurnThatNobodyAskedFor(t *testing.T) {
+	v := emptyViewer(t)
+	v.write(threadOf(1, "tidy the logs", "Automation: Nightly\nAutomation ID: nightly\nAutomation memory: /notes.md\n\nCheck the build."))
+	v.shows("show last", []string{"\nautomatic  ", "turn 2\n  Automation: Nightly"})
+	v.shows("show last --tail 1", []string{"\nautomatic  "}, "\nyou  ")
+	v.shows("show last --turn 1", []string{"\nyou  "}, "automatic")
+}
+
 func TestSessionThatOnlyContinuesIsShownByItsFirstTellingAsk(t *testing.T) {
 	v, thread := emptyViewer(t), threadOf(1, "continue", "yes please", "oil the hinge", "sweep the yard")
 	v.write(thread)

@@ -126,6 +126,19 @@ func TestStatsByFailureKeepsCausesThatRecur(t *testing.T) {
 	}
 }
 
+func TestStatsByFailureMasksSecretsAndPassesOverCutMessages(t *testing.T) {
+	v, secret := emptyViewer(t), "ghp_"+strings.Repeat("a1B", 12)
+	for seed := range 2 {
+		thread := threadOf(uint64(seed))
+		thread.Ask("publish it")
+		thread.Run(rollout.Command{Line: "publish " + secret, Output: "Error: the registry is closed to " + secret + "\n", Exit: 1})
+		thread.Run(rollout.Command{Line: "publish", Output: "Er…12 tokens truncated…ed\n", Exit: 1})
+		thread.Run(rollout.Command{Line: "poll", Output: fmt.Sprintf("exec cell %c not found\n", 'a'+seed), Exit: 1})
+		v.write(thread)
+	}
+	v.shows("stats --by failure", []string{"closed to [REDACTED] (2 calls)", "publish [REDACTED]", "exec cell <n> not found (2 calls)"}, "ghp_", "truncated")
+}
+
 func TestEmptyAnswersNameTheirPeriod(t *testing.T) {
 	v := demoViewer(t)
 	for _, command := range []string{"sessions", "report", "export", "stats", "stats --limits", "stats --by failure"} {

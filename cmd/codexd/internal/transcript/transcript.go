@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"hash/maphash"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
@@ -31,6 +29,8 @@ type Printer struct {
 	inherited bool          // the last span was inherited context
 	turn      *adapter.Span // whose end has yet to be told
 	numbered  string        // the id of the turn that has the last number
+	prompted  bool          // the turn has shown a prompt, or a reply or call
+	hidden    *adapter.Span // the turn's last injected text, which was not shown
 	asked     map[uint64]bool
 	day       string
 	calls     callState
@@ -41,7 +41,8 @@ var textSeed = maphash.MakeSeed()
 // Print prints a page, after the session's heading if it is the first.
 func (p *Printer) Print(page daemon.Page) {
 	if !p.begun {
-		p.begun, p.cwd, p.asked, p.turn = true, string(page.Transcript.Session.Cwd), map[uint64]bool{}, page.Within
+		p.begun, p.cwd, p.asked = true, string(page.Transcript.Session.Cwd), map[uint64]bool{}
+		p.turn, p.prompted = page.Within, page.Within != nil
 		p.heading(page)
 	}
 	spans := page.Transcript.WithContext()
@@ -54,10 +55,7 @@ func (p *Printer) Print(page daemon.Page) {
 			continue
 		}
 		if span.Turn != nil {
-			if p.turn != nil && p.turn.TurnID != span.TurnID {
-				p.endTurn()
-			}
-			p.turn = &span
+			p.enterTurn(&span)
 		}
 		if inherited != p.inherited {
 			p.rule(map[bool]string{true: "inherited context", false: "this session"}[inherited])
@@ -91,6 +89,13 @@ func (p *Printer) isRepeat(span adapter.Span) bool {
 
 func (p *Printer) span(span adapter.Span) {
 	number := p.number(span)
+	if span.Type == adapter.TypeReply || span.Call != nil {
+		if !p.prompted && p.hidden != nil {
+			p.automatic(*p.hidden, number)
+			number = ""
+		}
+		p.prompted = true
+	}
 	switch span.Type {
 	case adapter.TypePrompt:
 		p.prompt(span, number)
@@ -121,57 +126,15 @@ func (p *Printer) number(span adapter.Span) string {
 	return "turn " + strconv.Itoa(p.NextTurn-1)
 }
 
-func (p *Printer) prompt(span adapter.Span, number string) {
-	who, style, body, absent := "you", term.Cyan, term.Plain, "(no text)"
-	switch prompt := span.Prompt; {
-	case prompt.Actor == adapter.ActorHuman:
-	case prompt.Actor == adapter.ActorAgent:
-		who, style, absent = "brief", term.Yellow, "(encrypted)"
-	case prompt.Form == adapter.FormSkill && !p.Full:
-		p.block("  ", term.Dim, "skill "+term.Line(prompt.Skill))
-		return
-	case prompt.Form != "" && prompt.Form != adapter.FormSkill:
-		who = "you (" + string(prompt.Form) + ")"
-	case p.Full:
-		who, style, body = "injected", term.Dim, term.Dim
-	default:
-		return
+// enterTurn takes a turn's span, which a follower is given again when the turn ends.
+func (p *Printer) enterTurn(span *adapter.Span) {
+	if p.turn == nil || p.turn.TurnID != span.TurnID {
+		if p.turn != nil {
+			p.endTurn()
+		}
+		p.prompted, p.hidden = false, nil
 	}
-	if p.inherited {
-		body = term.Dim
-	}
-	p.speaker(who, style, span, number)
-	if question := span.Prompt.Question; question != "" {
-		p.block("  > ", term.Dim, question)
-	}
-	p.block("  ", body, cmp.Or(span.Text, absent))
-}
-
-func (p *Printer) speaker(who string, style term.Style, span adapter.Span, number string) {
-	notes := []string{p.clock(span.Start), number}
-	if span.Prompt != nil && span.Prompt.Question != "" {
-		notes = append(notes, "answer")
-	}
-	if adapter.IsInherited(span) {
-		notes = append(notes, "inherited")
-	}
-	if span.RolledBack {
-		notes = append(notes, "rolled back")
-	}
-	p.write("\n" + strings.TrimSpace(p.Out.Styled(style, who)+"  "+p.Out.Styled(term.Dim, joinFacts(notes))))
-}
-
-// clock returns a local time, with its date if that is not the last one's.
-func (p *Printer) clock(at adapter.Instant) string {
-	if at == 0 {
-		return ""
-	}
-	local := at.Time().Local()
-	if day := local.Format(time.DateOnly); day != p.day {
-		p.day = day
-		return local.Format("2006-01-02 15:04")
-	}
-	return local.Format("15:04")
+	p.turn = span
 }
 
 func (p *Printer) endTurn() {
