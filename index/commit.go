@@ -143,7 +143,9 @@ func (s *Store) Commit(updates ...*Update) []error {
 		for i, u := range updates {
 			errs[i] = t.apply(u)
 		}
-		t.put(metaBucket, []byte(filesKey), numbers(s.lastFile.Load()))
+		if last := s.lastFile.Load(); last != number(t.get(metaBucket, []byte(filesKey)), 0) {
+			t.put(metaBucket, []byte(filesKey), numbers(last))
+		}
 	})
 	if err != nil {
 		for i := range errs {

@@ -89,7 +89,7 @@ func (r *reader) extend(h *heldAppend) (awaited, grew bool) {
 			return false, false
 		}
 		extended.merge(batch)
-		awaited = awaited || slices.ContainsFunc(batch.Spans, isAwaited)
+		awaited = awaited || bringsAwaited(batch)
 	}
 	*h = extended
 	h.found = found

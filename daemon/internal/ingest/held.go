@@ -58,6 +58,15 @@ func isAwaited(s adapter.Span) bool {
 	return adapter.IsAsk(s) || s.Phase == adapter.PhaseQuestion
 }
 
+// bringsAwaited reports whether a batch has an awaited span that was not so before.
+func bringsAwaited(batch *codex.Batch) bool {
+	return slices.ContainsFunc(batch.Spans, func(s adapter.Span) bool {
+		return isAwaited(s) && !slices.ContainsFunc(batch.Superseded, func(old adapter.Span) bool {
+			return old.Step == s.Step && isAwaited(old) && (s.Call == nil || old.Call.Outcome == s.Call.Outcome)
+		})
+	})
+}
+
 // heldAppends has at most one append of each rollout. A job that reads the
 // rollout takes that out, and either commits it or puts it back.
 type heldAppends struct {
