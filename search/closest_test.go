@@ -63,7 +63,7 @@ func TestNearMatchesFollowFullOnesAndSayWhatTheyLack(t *testing.T) {
 	})
 	equal(t, "no spaces", w.closest(Query{Text: "购物车添加优惠券"})[0], "给购物车加上优惠券 | lacks: 购物车添加优惠券")
 	equal(t, "a typo", w.closest(Query{Text: "fede okapi"}), []string{"feed the okapi | lacks: fede"})
-	equal(t, "nothing alike", w.closest(Query{Text: "zebra"}), nil)
+	equal(t, "nothing alike", w.closest(Query{Text: "the stripes of a zebra"}), nil)
 	equal(t, "all words, by default", w.texts(Query{Text: "okapi stable"}), nil)
 	for text, inexact := range map[string]bool{"okapi stable": true, "okapi": false, "fede okapi": false, "zebra": true} {
 		equal(t, text+" is inexact", w.closestResult(Query{Text: text}).Inexact, inexact)
@@ -192,4 +192,25 @@ func TestANarrowPeriodFindsItsTurnBehindManyBetterOnes(t *testing.T) {
 	w.must(err)
 	equal(t, "full", w.closest(Query{Text: "deploy", Filter: recent}), []string{"deploy the whole of the shop again"})
 	equal(t, "near", w.closest(Query{Text: "deploy zebra", Filter: recent}), []string{"deploy the whole of the shop again | lacks: zebra"})
+}
+
+func TestTheFileFilterBindsFullAndNearMatches(t *testing.T) {
+	w := newWorld(t)
+	patch := "*** Begin Patch\n*** Add File: pen.txt\n+the okapi lives here\n*** End Patch"
+	w.each("build a pen elsewhere").save(w.thread("zoo", "").ask("build a pen").
+		line("response_item", `{"type":"custom_tool_call","name":"apply_patch","call_id":"c","input":`+q(patch)+`}`).
+		line("response_item", `{"type":"custom_tool_call_output","call_id":"c","output":`+q("Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess. Updated the following files:\nA pen.txt\n")+`}`))
+	changed := index.Filter{File: &index.FileQuery{Path: "/work/zoo/pen.txt"}}
+	equal(t, "full", w.texts(Query{Text: "pen", Filter: changed}), []string{"build a pen"})
+	equal(t, "near", w.closest(Query{Text: "build zebra", Filter: changed}), []string{"build a pen | lacks: zebra"})
+	equal(t, "another file", w.closest(Query{Text: "pen", Filter: index.Filter{File: &index.FileQuery{Path: "/work/zoo/cage.txt"}}}), nil)
+}
+
+func TestAnAnswerComesWithItsQuestion(t *testing.T) {
+	w := newWorld(t)
+	w.save(w.thread("s", "").ask("add a store").
+		line("response_item", `{"type":"function_call","name":"request_user_input","call_id":"c","arguments":`+q(`{"questions":[{"id":"db","question":"Which database?"}]}`)+`}`).
+		line("response_item", `{"type":"function_call_output","call_id":"c","output":`+q(`{"answers":{"db":{"answers":["Postgres"]}}}`)+`}`))
+	hit := w.search(Query{Text: "postgres"}).Hits[0]
+	equal(t, "hit", []string{hit.Text, string(hit.Question)}, []string{"Postgres", "Which database?"})
 }

@@ -41,7 +41,7 @@ func (s *searcher) rank(reader *fulltext.Reader, q query.Query, among fulltext.P
 	l := &likeness{clues: q.Clues()}
 	ranked, pairs := make([]fulltext.Word, len(l.clues)), pairCounter{searcher: s}
 	for i, clue := range l.clues {
-		word, first := fulltext.Word{Weight: clue.Weight}, clue.Tokens[0]
+		word, first := fulltext.Word{Weight: clue.Weight, Filler: clue.Filler}, clue.Tokens[0]
 		var err error
 		switch {
 		case clue.Pair() == "":
@@ -75,9 +75,13 @@ func (l *likeness) marks(scores []float64) (q query.Query) {
 }
 
 // share returns how much of the query the clues that score make up, by their rarity.
+// Fillers do not count.
 func (l *likeness) share(scores []float64) float64 {
 	some, all := 0.0, 0.0
 	for i, score := range scores {
+		if l.clues[i].Filler {
+			continue
+		}
 		if all += l.Rarity(i); score > 0 {
 			some += l.Rarity(i)
 		}

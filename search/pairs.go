@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/codexd/codexd/search/internal/fulltext"
-	"github.com/codexd/codexd/search/internal/words"
 )
 
 // maxPairTexts bounds the prompts that one search reads to count pairs in. The rarest
@@ -50,6 +49,6 @@ func (c *pairCounter) text(d fulltext.Match) string {
 			c.err = err
 			return ""
 		}
-		return words.Normal(c.view.Text(text))
+		return c.view.Text(text)
 	})
 }

@@ -62,10 +62,26 @@ func (r *Reader) Rank(ctx context.Context, words []Word, among Population) (*Ran
 		for i, p := range postings {
 			score := float32(rarity) * p.count * (k1 + 1) / (p.count + k1*(1-lengthWeight+lengthWeight*p.length/among.Length))
 			k.scores[f.word][i] = scored{p.number, score}
-			k.totals[p.number] += score
 		}
 	}
+	k.sum(words)
 	return k, cmp.Or(err, ctx.Err())
+}
+
+// sum adds up each document's scores.
+func (k *Ranking) sum(words []Word) {
+	for _, filler := range []bool{false, true} {
+		for i, scores := range k.scores {
+			if words[i].Filler != filler {
+				continue
+			}
+			for _, s := range scores {
+				if !filler || k.totals[s.number] > 0 {
+					k.totals[s.number] += s.score
+				}
+			}
+		}
+	}
 }
 
 // Rarity returns what a word scores in a typical document that has it once.

@@ -13,6 +13,8 @@ const maxRead = 250_000
 type Word struct {
 	Terms  []string // a document has the word if it has any of these
 	Weight float64
+	// Filler adds to the total only of a document that has some other word.
+	Filler bool
 	// Count, if set, makes it a word that the index lacks. It is given the documents
 	// that have both of two Terms, and returns how often each has the word, or nil if
 	// they are too many to read.

@@ -20,11 +20,16 @@ const (
 	kanaPairWeight = 0.5
 )
 
+var fillers = strings.Fields("a an and are as at be by for from i in is it my of on or our that the this to was we were with you")
+
 // A Clue is one of the things that a query's likeness to a text is summed from: a
 // word, a part of an identifier, or one or two characters of a script without spaces.
 type Clue struct {
 	Term
 	Weight float64
+	// Filler is true for a word such as "of" in a query that has better ones. It
+	// adds to a likeness, but makes none by itself.
+	Filler bool
 }
 
 // IsMinor reports whether the clue is only a piece of another.
@@ -42,7 +47,7 @@ func (c Clue) Pair() string {
 func (q Query) Clues() (clues []Clue) {
 	places := map[string]int{}
 	add := func(weight float64, tokens ...Token) {
-		clue := Clue{Term{Tokens: tokens}, weight}
+		clue := Clue{Term{Tokens: tokens}, weight, slices.Contains(fillers, tokens[0].Folded)}
 		key := clue.Pair() + tokens[0].Stems[0]
 		if at, known := places[key]; known {
 			clues[at].Weight = max(clues[at].Weight, weight)
@@ -67,6 +72,11 @@ func (q Query) Clues() (clues []Clue) {
 			for _, part := range token.Parts {
 				add(partWeight, part)
 			}
+		}
+	}
+	if !slices.ContainsFunc(clues, func(c Clue) bool { return !c.Filler }) {
+		for i := range clues {
+			clues[i].Filler = false
 		}
 	}
 	return clues
