@@ -54,12 +54,13 @@ func summarize(c *adapter.Call) *callSummary {
 func (s *callSummary) failed() bool { return s.Outcome.IsError() }
 
 // isMiss reports whether a failure only means that something looked for is not
-// there, or that a search was misspelled.
+// there, or that a search was misspelled. A lookup or a read that gives no known
+// cause is taken for a miss: its message may be silenced, or in another language.
 func isMiss(effect adapter.Effect, cause adapter.Cause) bool {
 	switch cause {
-	case adapter.CauseMissingFile:
+	case adapter.CauseMissingFile, "":
 		return effect.Has(adapter.EffectLookup | adapter.EffectRead)
-	case adapter.CauseMissingCommand, adapter.CauseUsage, "":
+	case adapter.CauseMissingCommand, adapter.CauseUsage:
 		return effect.Has(adapter.EffectLookup)
 	}
 	return false

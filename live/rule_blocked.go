@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/codexd/codexd/adapter"
@@ -54,13 +55,17 @@ func (a *blocked) Observe(w *Watch, span adapter.Span) {
 	w.Raise(string(step.Cause), f)
 }
 
+// ownRefusals mark the messages of sudo, git and ssh themselves, which count even
+// in a command line that also runs a test.
+var ownRefusals = []string{"sudo:", "fatal: ", "(publickey"}
+
 // needsCredentials tells a refusal that a person must mend from one that is part
 // of the work: in a test's output, in a file, or from the server being written.
 func needsCredentials(step *callSummary) bool {
 	switch {
 	case step.Cause != adapter.CauseCredentials:
 		return false
-	case strings.Contains(step.Reason, "sudo:"):
+	case slices.ContainsFunc(ownRefusals, func(mark string) bool { return strings.Contains(step.Reason, mark) }):
 		return true
 	case strings.Contains(step.Label, "localhost") || strings.Contains(step.Label, "127.0.0.1"):
 		return !strings.Contains(step.Reason, "401")

@@ -40,6 +40,8 @@ func TestErrorRate(t *testing.T) {
 		{"unknown is no failure", running().do(times(9, unknownCall)...).do(varied(4, fail)...), "", ""},
 		{"unknown counts in the window", running().do(times(3, unknownCall)...).do(varied(4, fail)...), "medium firing", "4 of the last 7"},
 		{"reads that miss", running().do(times(9, because(fail("cat cart.go"), adapter.CauseMissingFile))...), "", ""},
+		{"reads that miss in another language", running().do(times(9, command("cat cart.go", "cat: cart.go: Datei nicht gefunden", 1))...), "", ""},
+		{"reads that miss in silence", running().do(times(9, command("cat cart.go 2>/dev/null", "", 1))...), "", ""},
 		{"a misspelled search", running().do(times(9, because(fail("rg '(' src"), adapter.CauseUsage))...), "", ""},
 		{"reads that are denied", running().do(times(4, because(fail("cat cart.go"), adapter.CauseSandbox))...), "high firing", ""},
 		{"a build that misses a file", running().do(times(4, because(fail("make"), adapter.CauseMissingFile))...), "high firing", ""},

@@ -147,6 +147,7 @@ func TestBlocked(t *testing.T) {
 		{"credentials", asking().do(login), "medium firing", "login, key or password"},
 		{"a test about logins", asking().do(because(fail("go test"), adapter.CauseCredentials)), "", ""},
 		{"sudo before a test", asking().do(because(command("sudo make test", "sudo: a password is required", 1), adapter.CauseCredentials)), "medium firing", ""},
+		{"a push after a test", asking().do(because(command("go test && git push", "fatal: could not read Username", 128), adapter.CauseCredentials)), "medium firing", ""},
 		{"the agent's own server", asking().do(because(command("curl -f localhost:8000", "error: 401", 22), adapter.CauseCredentials)), "", ""},
 		{"the sandbox's network", asking().do(offline), "", ""},
 		{"escalated", asking().do(escalated(offline)), "medium firing", "outside the sandbox"},
