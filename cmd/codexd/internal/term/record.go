@@ -53,12 +53,20 @@ func appendTime(line []byte, t *time.Time) []byte {
 
 var shortEscapes = [utf8.RuneSelf]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 
+// isPlain marks the bytes that stand for themselves in a JSON string.
+var isPlain = func() (plain [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		plain[c] = shortEscapes[c] == 0
+	}
+	return plain
+}()
+
 // appendString also escapes the control characters that JSON would let through.
 func appendString(line []byte, text string) []byte {
 	line = append(line, '"')
 	copied := 0
 	for at := 0; at < len(text); {
-		if c := text[at]; c >= ' ' && c <= '~' && shortEscapes[c] == 0 {
+		if isPlain[text[at]] {
 			at++
 			continue
 		}
