@@ -12,7 +12,7 @@ const (
 	// Giant is the length past which a line is shrunk instead of held whole.
 	Giant = 4 << 20
 
-	readSize  = 256 << 10 // small enough to stay in the processor's cache
+	readSize  = 64 << 10 // small enough to stay in the processor's cache
 	probeSize = 512
 )
 
