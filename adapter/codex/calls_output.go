@@ -46,7 +46,7 @@ func joinOutput(parts []wire.Part) string {
 	if len(parts) == 1 {
 		return parts[0].Text
 	}
-	texts := make([]string, 0, 2*len(parts))
+	texts := make([]string, 0, 4)
 	for _, part := range parts {
 		if n := len(texts); part.Text != "" && n > 0 && !strings.HasSuffix(texts[n-1], "\n") {
 			texts = append(texts, "\n")

@@ -12,6 +12,8 @@ var failed = &adapter.Call{Outcome: adapter.OutcomeFailed}
 
 func TestCauses(t *testing.T) {
 	for output, want := range map[string]string{
+		"ERROR 1045 (28000): Access denied for user 'a'@'db'":                "credentials",
+		"[6] Couldn't resolve host name":                                     "network",
 		"/bin/bash: line 1: jq: command not found":                           "missing_command jq",
 		"zsh:1: command not found: jq":                                       "missing_command jq",
 		"sh: 1: vitest: not found":                                           "missing_command vitest",

@@ -63,8 +63,13 @@ var signs = []sign{
 	{adapter.CauseCredentials, "(401) unauthorized", nil},
 	{adapter.CauseCredentials, "invalid api key", nil},
 	{adapter.CauseCredentials, "incorrect api key", nil},
+	{adapter.CauseCredentials, "requested access to the resource is denied", nil},
+	{adapter.CauseCredentials, "access denied for user ", nil},
+	{adapter.CauseCredentials, "no existing credentials", nil},
+	{adapter.CauseCredentials, "non-existent authentication", nil},
 
 	{adapter.CauseNetwork, "could not resolve host", nil},
+	{adapter.CauseNetwork, "couldn't resolve host", nil},
 	{adapter.CauseNetwork, "could not resolve proxy", nil},
 	{adapter.CauseNetwork, "failure in name resolution", nil},
 	{adapter.CauseNetwork, "temporary failure resolving", nil},

@@ -61,12 +61,12 @@ func (c command) effect() adapter.Effect {
 		return effectOther
 	}
 	switch c.name {
-	case "", "{", "cd", "pushd", "popd", "set", "pwd", "echo", "printf", "true", "exit", "sort", "uniq", "cut", "tr", "wc", "tee",
+	case "", "{", "cd", "pushd", "popd", "set", "pwd", "echo", "printf", "true", "exit", "sort", "uniq", "cut", "tr", "tee",
 		"set-location", "push-location", "pop-location", "get-location", "write-output", "write-host", "join-path", "split-path",
 		"select-object", "select", "where-object", "?", "foreach-object", "%", "sort-object", "measure-object", "group-object",
 		"format-list", "format-table", "out-string", "out-null", "convertto-json", "convertfrom-json", "chcp":
 		return 0
-	case "rg", "grep", "egrep", "fgrep", "findstr", "select-string", "sls", "fd", "ls", "dir", "tree", "stat", "file", "du",
+	case "rg", "grep", "egrep", "fgrep", "findstr", "select-string", "sls", "fd", "ls", "dir", "tree", "stat", "file", "du", "wc",
 		"gci", "test", "[", "test-path", "resolve-path", "which", "where", "gcm", "pgrep", "diff", "cmp":
 		return adapter.EffectLookup
 	case "find":

@@ -127,7 +127,7 @@ func isErrorMessage(line string) bool {
 	}
 	switch name := ProgramName(source); name {
 	case "rg", "grep", "egrep", "fgrep", "findstr", "diff", "cmp", "cat", "sed", "head", "tail", "nl", "ls", "find", "xargs",
-		"bash", "sh", "zsh", "fatal", "parsererror", "invalidoperation", "methodinvocationexception":
+		"bash", "sh", "zsh", "bwrap", "sandbox-exec", "fatal", "parsererror", "invalidoperation", "methodinvocationexception":
 		return name == "parsererror" || message != "" && !strings.HasPrefix(message, " EOF on ")
 	case "get-command":
 		return false

@@ -116,6 +116,7 @@ func TestMiss(t *testing.T) {
 		{"", "cd src && diff a b", "1c1", true},
 		{"", "git diff --exit-code", "+x", true},
 		{"", "test -f x", "", true},
+		{"", "rg x", "bwrap: No permissions to create new namespace", false},
 		{`C:\w`, "Get-Content gone; rg x", "Get-Content : Cannot find path 'C:\\w\\gone' because it does not exist.", false},
 		{`C:\w`, "rg x", "rg : The term 'rg' is not recognized as the name of a cmdlet", false},
 		{`C:\w`, "Get-Command jq", "Get-Command : The term 'jq' is not recognized as the name of a cmdlet", true},
