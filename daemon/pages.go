@@ -6,6 +6,7 @@ import (
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index"
+	"github.com/codexd/codexd/index/report"
 )
 
 // A Page is some consecutive spans of a session.
@@ -107,4 +108,18 @@ var outlineRoute = viewRoute("/v1/outline", func(v *index.View, reference string
 		return nil, err
 	}
 	return v.Outline(session), nil
+})
+
+// Sections divides the session that a person means by reference. The store's
+// holder reads all of the session, but the answer is small.
+func (c *Client) Sections(ctx context.Context, reference string) ([]report.Section, error) {
+	return sectionsRoute.ask(ctx, c, reference)
+}
+
+var sectionsRoute = viewRoute("/v1/sections", func(v *index.View, reference string) ([]report.Section, error) {
+	session, err := v.Resolve(reference)
+	if err != nil {
+		return nil, err
+	}
+	return report.SectionsOf(v, session)
 })

@@ -5,7 +5,7 @@ import "github.com/codexd/codexd/index"
 // viewRoutes lists the routes about stored sessions.
 func viewRoutes() []endpoint {
 	return []endpoint{
-		sessionsRoute, listingRoute, transcriptsRoute, pageRoute, outlineRoute, sessionStream, exportsRoute,
+		sessionsRoute, listingRoute, transcriptsRoute, pageRoute, outlineRoute, sectionsRoute, sessionStream, exportsRoute,
 		reportRoute, statsRoute, quotaRoute, familyRoute, treeRoute,
 	}
 }

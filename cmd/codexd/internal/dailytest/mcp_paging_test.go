@@ -13,9 +13,9 @@ import (
 	"github.com/codexd/codexd/cmd/internal/rollout"
 )
 
-// A long session is read through windows, and a short one whole.
+// A long session is read in several sections, and a short one in one.
 func TestShowPagesBothWaysAndFromAHit(t *testing.T) {
-	for _, callsPerTurn := range []int{1, 30} {
+	for _, callsPerTurn := range []int{1, 70} {
 		u := newUser(t)
 		var want []string
 		parent := rollout.New(u.header("/src"))
@@ -50,6 +50,9 @@ func TestShowPagesBothWaysAndFromAHit(t *testing.T) {
 		var forwards, backwards []string
 		for offset := 0; ; {
 			texts, r := show(fmt.Sprintf(`"offset":%d`, offset))
+			if r.Offset != len(forwards) || !strings.Contains(r.text, fmt.Sprintf(`"total":%d`, len(want))) {
+				t.Fatalf("after %d of %d entries, the offset is %d, or the total is wrong", len(forwards), len(want), r.Offset)
+			}
 			if forwards, offset = append(forwards, texts...), r.Next; offset == 0 {
 				break
 			}

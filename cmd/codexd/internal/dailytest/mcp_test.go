@@ -81,7 +81,6 @@ func TestTheToolsAreReadOnlyAndTyped(t *testing.T) {
 		{"sessions", `{"since":"soon"}`, "yesterday"},
 		{"show", `{"session":"nobody"}`, "no such session"},
 		{"show", `{"session":"last","position":"x:1"}`, "no such position"},
-		{"show", `{"session":"last","offset":900000000000000}`, "no such offset"},
 		{"blame", `{"target":"absent.go:1"}`, "no file"},
 		{"brief", `{"session":"nobody"}`, "no such session"},
 		{"stats", `{"by":"moon"}`, "model"},

@@ -44,24 +44,22 @@ func Of(t adapter.Transcript) []Entry {
 	var entries []Entry
 	said := map[string]bool{}
 	for _, span := range action.Fold(t.WithContext()) {
+		text := action.Said(span)
+		if text == "" || span.Inherited == adapter.FromCompaction && said[text] {
+			continue
+		}
 		entry := Entry{
-			Role: roleOf(span), Text: span.Text, Time: span.Start, File: span.File, Line: span.Line,
+			Role: roleOf(span), Text: text, Time: span.Start, File: span.File, Line: span.Line,
 			Inherited: adapter.IsInherited(span), RolledBack: span.RolledBack,
 		}
 		if call := span.Call; call != nil {
-			entry.Text, entry.Outcome, entry.Failed = callText(call), call.Outcome, call.Outcome.IsError() && !call.Benign
-			if call.Poll {
-				continue
-			}
+			entry.Outcome, entry.Failed = call.Outcome, call.Outcome.IsError() && !call.Benign
 		}
 		if span.Prompt != nil {
 			entry.Question = span.Prompt.Question
 		}
-		if entry.Role == "" || strings.TrimSpace(entry.Text) == "" || span.Inherited == adapter.FromCompaction && said[span.Text] {
-			continue
-		}
 		if adapter.IsAsk(span) {
-			said[span.Text] = true
+			said[text] = true
 		}
 		entries = append(entries, entry)
 	}
@@ -69,28 +67,17 @@ func Of(t adapter.Transcript) []Entry {
 }
 
 func roleOf(span adapter.Span) Role {
-	switch prompt := span.Prompt; {
+	switch {
 	case span.Call != nil:
 		return Command
 	case span.Type == adapter.TypeReply:
 		return Reply
 	case span.Type == adapter.TypeCompaction:
 		return Summary
-	case prompt == nil, prompt.Form == adapter.FormSkill:
-	case prompt.Actor == adapter.ActorAgent:
+	case span.Prompt.Actor == adapter.ActorAgent:
 		return Brief
-	case prompt.Actor == adapter.ActorHuman, prompt.Form != "":
-		return Prompt
 	}
-	return ""
-}
-
-func callText(call *adapter.Call) string {
-	text := action.Label(call)
-	if call.Outcome.IsError() && call.Output != "" {
-		text += "\n" + call.Output
-	}
-	return text
+	return Prompt
 }
 
 // Excerpt returns about size bytes of text, from a little before the first

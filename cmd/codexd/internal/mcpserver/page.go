@@ -16,8 +16,8 @@ const (
 
 // Paging is the arguments that choose a page.
 type Paging struct {
-	Limit  uint   `json:"limit,omitempty" jsonschema:"the most items to return, up to 50"`
-	Offset uint64 `json:"offset,omitempty" jsonschema:"the next_offset of the previous reply"`
+	Limit  uint `json:"limit,omitempty" jsonschema:"the most items to return, up to 50"`
+	Offset uint `json:"offset,omitempty" jsonschema:"the next_offset of the previous reply"`
 }
 
 func (p Paging) bounds(usual uint) (offset, limit int) {
@@ -26,7 +26,7 @@ func (p Paging) bounds(usual uint) (offset, limit int) {
 
 // Page is what every reply has besides its items.
 type Page struct {
-	NextOffset uint64   `json:"next_offset,omitempty" jsonschema:"if present there is more: call again with this offset"`
+	NextOffset int      `json:"next_offset,omitempty" jsonschema:"if present there is more: call again with this offset"`
 	Notes      []string `json:"notes,omitempty" jsonschema:"how the request was read, or what the answer lacks"`
 }
 
@@ -43,7 +43,7 @@ func page[T, U any](c call, items []T, offset, limit int, convert func(T) *U) ([
 			size += encodedSize(converted)
 		}
 		if i >= limit || size > pageBytes && len(kept) > 0 {
-			return kept, Page{NextOffset: uint64(offset + i), Notes: *c.notes}
+			return kept, Page{NextOffset: offset + i, Notes: *c.notes}
 		}
 		kept = append(kept, *converted)
 	}

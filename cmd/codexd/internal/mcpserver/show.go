@@ -1,24 +1,19 @@
 package mcpserver
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/adapter/redact"
 	"github.com/codexd/codexd/cmd/codexd/internal/dialog"
 )
 
 const showHelp = `Read one Codex session a page at a time: its prompts, replies and commands, with the output of those that failed.
 It starts at the beginning, at a position or, with from_end, at the end. For an overview, call brief instead.`
 
-const (
-	// partBytes bounds an entry. Longer text goes on in the next.
-	partBytes = 2 << 10
-	// entriesBefore is how many entries before a position a page starts.
-	entriesBefore = 2
-)
+// entriesBefore is how many entries before a position a page starts.
+const entriesBefore = 2
 
 type showArgs struct {
 	Session  string `json:"session" jsonschema:"a session's id, its start or end, its name, or last"`
@@ -29,8 +24,8 @@ type showArgs struct {
 
 type showResult struct {
 	Session session `json:"session"`
-	Offset  uint64  `json:"offset" jsonschema:"that of the first entry here, which is 0 at the session's start; in a long session it is no count"`
-	Total   *int    `json:"total,omitempty" jsonschema:"the entries in the session; left out for a long one"`
+	Offset  int     `json:"offset" jsonschema:"that of the first entry here"`
+	Total   int     `json:"total" jsonschema:"the entries in the session"`
 	Entries []entry `json:"entries"`
 	Page
 }
@@ -45,8 +40,7 @@ type entry struct {
 	Inherited  bool            `json:"inherited,omitempty" jsonschema:"context from an ancestor or a compaction, not work done here"`
 	RolledBack bool            `json:"rolled_back,omitempty" jsonschema:"the user undid this turn"`
 
-	file string
-	line int
+	position string
 }
 
 func (c call) show(args showArgs) (result showResult, err error) {
@@ -55,53 +49,44 @@ func (c call) show(args showArgs) (result showResult, err error) {
 		return result, err
 	}
 	c.client.Hasty = true // it has just caught up
-	_, limit := args.bounds(maxLimit)
-	w, start, err := c.findWindow(s, args, limit)
+	talk, err := c.conversationOf(s)
 	if err != nil {
 		return result, err
 	}
-	if args.FromEnd && args.Position == "" {
-		end := start
-		start = startOfPage(w.entries, end, limit)
-		limit = end - start
+	start, limit, err := args.choosePage(talk)
+	if err != nil {
+		return result, err
 	}
-	result = showResult{Session: *sessionOf(s), Offset: w.offsetOf(start)}
-	if !w.long {
-		result.Total = new(len(w.entries))
-	}
-	result.Entries, result.Page = page(c, from(w.entries, start), start, limit, func(e entry) *entry { return &e })
-	if result.NextOffset != 0 {
-		result.NextOffset = w.offsetOf(int(result.NextOffset))
-	}
-	return result, nil
+	entries, err := talk.between(start, start+limit+1) // one more shows that there is a next page
+	result = showResult{Session: *sessionOf(s), Offset: start, Total: talk.total}
+	result.Entries, result.Page = page(c, entries, start, limit, func(e entry) *entry { return &e })
+	return result, err
 }
 
-// startOfPage returns the first of the entries before end that fit in a reply.
-func startOfPage(entries []entry, end, limit int) int {
-	start := end
-	for size := 0; start > 0 && end-start < limit; start-- {
-		if size += encodedSize(entries[start-1]); size > pageBytes && start < end {
+// choosePage returns the number of the page's first entry, and the most that it may have.
+func (args showArgs) choosePage(talk *conversation) (start, limit int, _ error) {
+	offset, limit := args.bounds(maxLimit)
+	switch {
+	case args.Position != "" && offset == 0:
+		at, err := talk.find(args.Position)
+		return max(0, at-min(entriesBefore, limit-1)), limit, err
+	case args.FromEnd:
+		end := min(cmp.Or(offset, talk.total), talk.total)
+		entries, err := talk.between(end-limit, end)
+		fitting := lastThatFit(entries)
+		return end - fitting, fitting, err
+	}
+	return offset, limit, nil
+}
+
+// lastThatFit returns how many of the last entries fit in a reply.
+func lastThatFit(entries []entry) (count int) {
+	size := 0
+	for _, e := range slices.Backward(entries) {
+		if size += encodedSize(e); size > pageBytes && count > 0 {
 			break
 		}
+		count++
 	}
-	return start
-}
-
-func entriesOf(t adapter.Transcript) (entries []entry) {
-	for _, e := range dialog.Of(t) {
-		part := entry{
-			Role: e.Role, Question: label(e.Question), Outcome: e.Outcome, Time: e.Time.OrNil(), Inherited: e.Inherited, RolledBack: e.RolledBack,
-			file: e.File, line: e.Line,
-		}
-		for rest := redact.Text(e.Text); rest != ""; part.Continued, part.Question = true, "" {
-			part.Text, rest = dialog.Split(rest, partBytes)
-			entries = append(entries, part)
-		}
-	}
-	return entries
-}
-
-// position names a line of one of a session's files, wherever Codex moves that.
-func position(file string, line int) string {
-	return fmt.Sprintf("%s:%d", adapter.ShortID(strings.TrimSuffix(strings.TrimSuffix(file, ".zst"), ".jsonl")), line)
+	return count
 }
