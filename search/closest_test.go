@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -159,6 +160,7 @@ func TestFolding(t *testing.T) {
 		"deploy | and 19 more with the same text", "deploy step 29", "deploy step 28", "deploy step 27 | and 27 more in this session", "deploy it elsewhere",
 	}
 	equal(t, "folded", w.closest(Query{Text: "deploy", Fold: true, Limit: 5}), want)
+	equal(t, "a huge limit", w.closest(Query{Text: "deploy", Fold: true, Limit: math.MaxInt - 9}), want)
 	equal(t, "a later page", w.closest(Query{Text: "deploy", Fold: true, Offset: 3, Limit: 1}), want[3:4])
 	equal(t, "one session", len(w.closest(Query{Text: "deploy", Fold: true, Filter: index.Filter{Session: busy.id}})), 30)
 	equal(t, "not folded", len(w.closest(Query{Text: "deploy"})), 51)

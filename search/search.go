@@ -16,6 +16,8 @@ const (
 	// A closest search for more than pageBytes is given up after pageDeadline.
 	pageBytes    = 1 << 10
 	pageDeadline = 3 * time.Second
+	// maxRows is more than any home has, and keeps sums of limits from overflowing.
+	maxRows = 1 << 27
 )
 
 // Search answers q from what is indexed, and from the newest prompts that are
@@ -32,6 +34,7 @@ func (x *Index) SearchWith(ctx context.Context, scope index.Scope, q Query, prep
 		return Result{}, index.WithKind(index.ErrBadRequest, err)
 	}
 	q = q.AsOf(time.Now())
+	q.Offset, q.Limit = min(q.Offset, maxRows), min(q.Limit, maxRows)
 	result, err := x.search(ctx, scope, q, prepare)
 	if !errors.Is(err, fulltext.ErrBroken) {
 		return result, err
