@@ -11,8 +11,8 @@ const (
 	OtherCommonWord = "error"
 )
 
-// Sentence is eight common words, which a few human turns hold together.
-const Sentence = "why the build error after we change config"
+// Sentence is eight words, most of them common, that no human turn holds together.
+const Sentence = "move the session token out of jinja page"
 
 // english heads the vocabulary, most frequent first. No two entries share a stem.
 const english = `the to and a in it this is for that of with ` + CommonWord + ` not file ` + OtherCommonWord + ` we on fix add when can should
