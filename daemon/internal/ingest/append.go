@@ -23,7 +23,7 @@ func (r *reader) readAppend() (last *index.Update, done bool, err error) {
 		}
 	}
 	before := h.found.fingerprint
-	awaited, grew := r.extend(h)
+	grew := r.extend(h)
 	switch {
 	case !grew && holding:
 		u, err := h.update()
@@ -35,7 +35,7 @@ func (r *reader) readAppend() (last *index.Update, done bool, err error) {
 		return nil, err != nil, err
 	case !grew || !holding && h.found.fingerprint == before:
 		return nil, grew, nil
-	case !awaited && r.held.put(r.job.key(), h, r.lookAgain(h.found)):
+	case r.held.put(r.job.key(), h, r.lookAgain(h.found)):
 		r.store.Wake()
 		return nil, true, nil
 	}
@@ -63,37 +63,37 @@ func (r *reader) beginHolding() (*heldAppend, error) {
 
 // extend adds the file's new lines to an append. If anything has happened to the
 // file but growth, or anything is odd about those lines, grew is false and h is as it was.
-func (r *reader) extend(h *heldAppend) (awaited, grew bool) {
+func (r *reader) extend(h *heldAppend) (grew bool) {
 	if r.found.Path != h.found.Path || r.excludes(h.batch.Summary) {
-		return false, false
+		return false
 	}
 	file, err := codex.Open(h.found.Path)
 	if err != nil {
-		return false, false
+		return false
 	}
 	defer file.Close()
 	found := describe(h.found.Path, file.Name, file.Info, r.salt)
 	if found.fingerprint == h.found.fingerprint {
-		return false, true
+		return true
 	}
 	converter, err := codex.Resume(found.name, h.batch.Summary, h.batch.State)
 	if err != nil || found.identity != h.found.identity || found.Size <= h.found.Size || found.Size-h.found.Size > maxHeldAppend {
-		return false, false
+		return false
 	}
 	if same, _ := converter.Continues(file, false); !same {
-		return false, false
+		return false
 	}
 	extended := *h
 	for batch, err := range converter.Convert(file) {
 		if err != nil || batch.Restart || batch.Summary.BoundaryUnknown || batch.Summary.Skipped > h.batch.Summary.Skipped || r.excludes(batch.Summary) {
-			return false, false
+			return false
 		}
 		extended.merge(batch)
-		awaited = awaited || bringsAwaited(batch)
+		extended.awaited = extended.awaited || bringsAwaited(batch)
 	}
 	*h = extended
 	h.found = found
-	return awaited, true
+	return true
 }
 
 func (r *reader) excludes(summary codex.Summary) bool {

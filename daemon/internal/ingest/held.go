@@ -10,8 +10,14 @@ import (
 	"github.com/codexd/codexd/index"
 )
 
-// maxHeldSpans bounds what is held of one file.
-const maxHeldSpans = 1000
+const (
+	// maxHeldSpans bounds what is held of one file.
+	maxHeldSpans = 1000
+	// Awaited lines are committed at once, up to awaitedBurst times in a row and
+	// then once in each awaitedGap. In a flood of them, whoever asks still gets a commit.
+	awaitedBurst = 3
+	awaitedGap   = 20 * time.Second
+)
 
 // A heldAppend is lines that have been converted and are not yet committed. A
 // commit writes some twenty pages however little it holds, and a crash loses
@@ -22,6 +28,7 @@ type heldAppend struct {
 	found   Found        // the file, as of the last line that is held
 	batch   *codex.Batch // with the newest version of each span that has changed
 	since   time.Time
+	awaited bool
 	timer   *time.Timer
 }
 
@@ -74,6 +81,8 @@ type heldAppends struct {
 	byFile  map[jobKey]*heldAppend
 	longest time.Duration // how long one may be held; 0 turns holding off
 	waiters int           // nothing is held while somebody waits for everything
+	// rested is when a whole burst of awaited commits is allowed again.
+	rested time.Time
 }
 
 func (hs *heldAppends) isOn() bool {
@@ -98,11 +107,27 @@ func (hs *heldAppends) put(key jobKey, h *heldAppend, due func()) bool {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	left := hs.longest - time.Since(h.since)
+	if h.awaited {
+		left = min(left, hs.untilAwaitedCommit(time.Now()))
+	}
 	if left <= 0 || hs.waiters > 0 || len(h.batch.Spans) > maxHeldSpans {
 		return false
 	}
 	hs.byFile[key], h.timer = h, time.AfterFunc(left, due)
 	return true
+}
+
+// untilAwaitedCommit returns how long awaited lines must wait. If that is no time
+// at all, it counts their commit.
+func (hs *heldAppends) untilAwaitedCommit(now time.Time) time.Duration {
+	if hs.rested.Before(now) {
+		hs.rested = now
+	}
+	wait := hs.rested.Sub(now) - (awaitedBurst-1)*awaitedGap
+	if wait <= 0 {
+		hs.rested = hs.rested.Add(awaitedGap)
+	}
+	return wait
 }
 
 // GroupAppends lets appends that nobody waits for go uncommitted for a while, so

@@ -40,8 +40,8 @@ func (p *process) cpu() (used time.Duration) {
 func (w *world) settled(d *process) {
 	w.eventually("the daemon to fall idle", func() bool {
 		before := d.figure("io", "wchar")
-		time.Sleep(1300 * time.Millisecond) // the second tier and the analysts wait a second
-		return d.figure("io", "wchar") == before
+		time.Sleep(1300 * time.Millisecond)           // the second tier and the analysts wait a second
+		return d.figure("io", "wchar")-before < 1<<10 // Go's runtime wakes itself with writes of 8 bytes.
 	})
 }
 

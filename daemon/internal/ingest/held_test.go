@@ -1,0 +1,35 @@
+package ingest
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+	"github.com/codexd/codexd/adapter/codex"
+)
+
+func TestAFloodOfAwaitedLinesIsSpacedOut(t *testing.T) {
+	var held heldAppends
+	var commits []int
+	start := time.Now()
+	for _, second := range []int{0, 1, 2, 3, 19, 20, 21, 40, 200, 201, 202, 203} {
+		if held.untilAwaitedCommit(start.Add(time.Duration(second)*time.Second)) <= 0 {
+			commits = append(commits, second)
+		}
+	}
+	if want := []int{0, 1, 2, 20, 40, 200, 201, 202}; !slices.Equal(commits, want) {
+		t.Errorf("commits at %v, want %v", commits, want)
+	}
+}
+
+func TestMergeSupersedesOnlyWhatWasStored(t *testing.T) {
+	version := func(step, revision int) adapter.Span { return adapter.Span{Step: step, Revision: revision} }
+	h := heldAppend{batch: &codex.Batch{}}
+	h.merge(&codex.Batch{Spans: []adapter.Span{version(2, 5), version(1, 5)}, Superseded: []adapter.Span{version(1, 4)}})
+	h.merge(&codex.Batch{Spans: []adapter.Span{version(3, 6), version(1, 6)}, Superseded: []adapter.Span{version(1, 5)}})
+	if !slices.Equal(h.batch.Spans, []adapter.Span{version(2, 5), version(3, 6), version(1, 6)}) ||
+		!slices.Equal(h.batch.Superseded, []adapter.Span{version(1, 4)}) {
+		t.Errorf("got %+v", h.batch)
+	}
+}
