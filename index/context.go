@@ -36,7 +36,9 @@ func (r *transcriptReader) context() *sessionContext {
 	})
 	outline, err := codex.Assemble(r.session.Thread, stubLibrary{library{r.view}, r.session.ID, needsTexts})
 	must(err)
-	for _, stub := range outline.WithContext() {
+	stubs := outline.WithContext()
+	c.inherited = stubs[:0]
+	for _, stub := range stubs {
 		if r.ownPart(stub.Rollout) < 0 {
 			c.inherited = append(c.inherited, stub)
 		} else if !adapter.IsOwn(stub) {

@@ -63,7 +63,7 @@ func (v *View) Health() Health {
 			h.Problems = append(h.Problems, decodeRow[Problem](value))
 		}
 	}
-	h.Problems = append(h.Problems, v.movedHomes()...)
+	h.Problems = append(h.Problems, v.MovedHomes()...)
 	for _, heading := range v.headings() {
 		h.Sessions++
 		if heading.flags&missingFlag != 0 {

@@ -91,12 +91,15 @@ func (t tx) moveRollout(rollout string, old, home uint64, from, to string) (gain
 	return true
 }
 
-// movedHomes reports the homes that seem to have moved to one in the view's scope
+// MovedHomes reports the homes that seem to have moved to one in the view's scope
 // and left sessions behind: their folder is gone, and they share a rollout with it.
-func (v *View) movedHomes() (problems []Problem) {
+func (v *View) MovedHomes() (problems []Problem) {
 	paths := v.tx.homePaths()
 	for _, old := range sortedKeys(paths) {
 		if slices.Contains(v.homes, old) {
+			continue
+		}
+		if _, err := os.Stat(paths[old]); !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		shared, left := 0, 0
@@ -107,10 +110,7 @@ func (v *View) movedHomes() (problems []Problem) {
 				left++
 			}
 		}
-		if shared == 0 || left == 0 {
-			continue
-		}
-		if _, err := os.Stat(paths[old]); errors.Is(err, fs.ErrNotExist) {
+		if shared > 0 && left > 0 {
 			problems = append(problems, Problem{paths[old], fmt.Sprintf(
 				"this home seems to have moved, and %s that only codexd still has stayed with it; give its path to `codexd adopt` to bring them along",
 				english.Plural(left, "session file", "")), MovedHome})

@@ -33,8 +33,7 @@ type Store struct {
 	db       *boltFile
 	id       string
 	lastFile atomic.Uint64
-	// lastCommit is the id of a transaction that the file is known to hold.
-	lastCommit atomic.Int64
+	commits  commitIDs
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -142,17 +141,10 @@ func (s *Store) Wake() {
 	s.changed = make(chan struct{})
 }
 
-// errOverwritten has the store opened again. bbolt's list of free pages is in
-// memory, so writing on would destroy a backup that was copied over the open file.
-var errOverwritten = errors.New("its file was overwritten while it was open")
-
 func (s *Store) view(fn func(tx) error) error {
-	committed := s.lastCommit.Load()
+	committed := s.commits.done.Load()
 	return s.db.transact(false, func(t tx) error {
-		if int64(t.bolt.ID()) < committed {
-			failIfCorrupt(errOverwritten)
-		}
-		s.lastCommit.CompareAndSwap(0, int64(t.bolt.ID()))
+		s.commits.checkRead(int64(t.bolt.ID()), committed)
 		return fn(t)
 	})
 }
@@ -160,14 +152,13 @@ func (s *Store) view(fn func(tx) error) error {
 func (s *Store) update(fn func(tx)) error {
 	var id int64
 	err := s.db.transact(true, func(t tx) error {
-		if id = int64(t.bolt.ID()); id <= s.lastCommit.Load() {
-			failIfCorrupt(errOverwritten)
-		}
+		id = int64(t.bolt.ID())
+		s.commits.checkWrite(id)
 		fn(t)
 		return nil
 	})
 	if err == nil {
-		s.lastCommit.Store(id)
+		s.commits.done.Store(id)
 		s.Wake()
 	}
 	return err

@@ -108,9 +108,9 @@ func (r *transcriptReader) yieldInherited(from, to place, order func([]adapter.S
 	return true
 }
 
-// maxAncestorSpans bounds the inherited spans that a view remembers, and
-// maxAncestorText the length of each one's text.
-const maxAncestorSpans, maxAncestorText = 8192, 4 << 10
+// maxAncestorBytes bounds the inherited spans that a view remembers. Each counts
+// as its text and spanOverhead.
+const maxAncestorBytes, spanOverhead = 12 << 20, 1 << 10
 
 // ancestorSpan returns a span that forks inherit. The view remembers it, because
 // each fork in a chain has those of all the forks before it.
@@ -120,11 +120,12 @@ func (v *View) ancestorSpan(file *File, step int) adapter.Span {
 	if known {
 		return span
 	}
-	if span, _ = v.Span(file, step); len(span.Text) <= maxAncestorText && len(v.ancestorSpans) < maxAncestorSpans {
+	if span, _ = v.Span(file, step); v.ancestorBytes+len(span.Text) < maxAncestorBytes {
 		if v.ancestorSpans == nil {
 			v.ancestorSpans = map[Position]adapter.Span{}
 		}
 		v.ancestorSpans[at] = detached(span)
+		v.ancestorBytes += len(span.Text) + spanOverhead
 	}
 	return span
 }

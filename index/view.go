@@ -30,6 +30,7 @@ type View struct {
 	readers       []*fileReader
 	outlines      map[uint64][]storedFact[landmark]
 	ancestorSpans map[Position]adapter.Span
+	ancestorBytes int // about how much ancestorSpans holds
 }
 
 type sessionFile struct {

@@ -84,20 +84,32 @@ func (w *world) failOnce(t *rollout.Thread) {
 
 func TestOlderStoreIsCopiedOverTheDaemonsOwn(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	secret, thread := w.thread("zqxsecret"), w.thread("walrus")
-	w.sync()
-	backup := w.read(w.store())
-	w.run("forget", secret.ID)
-	w.daemon()
-	for range 5 {
-		w.ask(thread, "heron")
-		w.sync()
+	// The backup has had fewer commits than the open store, or more.
+	for name, commits := range map[string]struct{ before, after int }{"fewer": {1, 10}, "more": {20, 1}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			secret, thread := w.thread("zqxsecret"), w.thread("walrus")
+			commit := func(times int) {
+				for range times {
+					w.ask(thread, "heron")
+					w.sync()
+				}
+			}
+			commit(commits.before)
+			backup := w.read(w.store())
+			w.run("forget", secret.ID)
+			w.daemon()
+			w.ask(thread, "lemur")
+			commit(commits.after)
+			w.overwrite(w.store(), 0, backup)
+			if sessions := w.sessions(); len(sessions) != 1 {
+				w.Errorf("the first answer has %d sessions", len(sessions))
+			}
+			w.sync()
+			w.hit("lemur")
+			w.wiped("zqxsecret")
+			w.healthy()
+		})
 	}
-	w.overwrite(w.store(), 0, backup)
-	w.ask(thread, "lemur")
-	w.sync()
-	w.hit("lemur")
-	w.wiped("zqxsecret")
-	w.healthy()
 }
