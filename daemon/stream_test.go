@@ -43,6 +43,9 @@ func TestAFollowerSeesChangesAndHoldsNothing(t *testing.T) {
 		start()
 		var counts []int
 		err := sessionCounts.follow(r.Context(), r.client(), struct{}{}, func(n int) error {
+			if slices.Contains(counts, n) {
+				return nil // it came again with a new notice
+			}
 			if counts = append(counts, n); n == 2 {
 				return errEnough
 			}

@@ -87,6 +87,8 @@ func isBareInPowerShell(text string) bool {
 	switch {
 	case text == "", text == "--":
 		return false
+	case text[0] != '0' && len(text) < 10 && strings.Trim(text, "0123456789") == "":
+		return true // a small number is written back as it was read
 	case text[0] == '-':
 		marks = "-_" // an option is split at a dot or a colon
 	case text[0] == '.', unicode.IsDigit(rune(text[0])) && strings.Count(text, "-") < 2:

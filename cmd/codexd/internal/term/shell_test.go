@@ -28,7 +28,7 @@ func TestWordsSurviveARealShell(t *testing.T) {
 	}
 	words := []string{
 		"plain", "two words", "it's", "it’s", "$HOME", "a`b`", "a;b", "a,b", "@a", "(a)", "{a}", "#a", "%a%", "a&b|c>d",
-		"--", "--flag", "-a.b", "-a:b", "0123e456", "1kb", "0x10", ".5", `C:\a b\`, "购物车", "a\tb$\x1b[31m", "a\nb",
+		"--", "--flag", "-a.b", "-a:b", "0123e456", "1kb", "2", "007", "99999999999999999999999999999999", "0x10", ".5", `C:\a b\`, "购物车", "a\tb$\x1b[31m", "a\nb",
 	}
 	program := filepath.Join(t.TempDir(), "print it's")
 	if err := os.WriteFile(program, []byte("#!/bin/sh\nprintf '<%s>' \"$@\"\n"), 0o700); err != nil {
