@@ -130,46 +130,6 @@ func (n *nearPass) spans() iter.Seq[Hit] {
 	}
 }
 
-// obeys reports whether a text has the query's phrases, and nothing that it excludes.
-func (n *nearPass) obeys(text string) bool {
-	if len(n.binding.Terms) == 0 {
-		return true
-	}
-	n.matcher.Load(text)
-	return n.matcher.Obeys(n.binding)
-}
-
-// mayObey returns a test that spares reading the documents that lack a phrase's words.
-func (n *nearPass) mayObey(reader *fulltext.Reader) func(fulltext.Match) bool {
-	holders := n.holders(reader, n.binding)
-	return func(m fulltext.Match) bool { return holders == nil || holders[m.Document] }
-}
-
-// periodHolders returns the documents that have the words of the query's period,
-// and so match whenever they are from.
-func (n *nearPass) periodHolders(reader *fulltext.Reader) map[fulltext.Document]bool {
-	if n.query.Intent == nil {
-		return nil
-	}
-	return n.holders(reader, query.Phrase(n.query.Intent.PeriodWords))
-}
-
-// holders returns the documents that have the words that q wants, or nil if the
-// index cannot tell.
-func (n *nearPass) holders(reader *fulltext.Reader, q query.Query) map[fulltext.Document]bool {
-	plan, err := n.plan(reader, q)
-	if !n.ok(err) || len(plan.groups) == 0 {
-		return nil
-	}
-	matches, err := n.matches(reader, plan, false)
-	n.ok(err)
-	holders := make(map[fulltext.Document]bool, len(matches))
-	for _, m := range matches {
-		holders[m.Document] = true
-	}
-	return holders
-}
-
 // merge yields the items of two sorted lists in order.
 func merge[T any](list []T, rest iter.Seq[T], compare func(a, b T) int) iter.Seq[T] {
 	return func(yield func(T) bool) {

@@ -16,7 +16,7 @@ type nearTurn struct {
 	indexed  bool           // whether it has one
 	support  *support       // nil if only its prompt counts
 	score    float64
-	rank     int
+	rank     int // 1 if its session's name has every word, which puts it first
 }
 
 func compareNearTurns(a, b nearTurn) int {

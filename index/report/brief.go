@@ -129,15 +129,6 @@ func (w *briefWriter) addWork(b *Brief) {
 	w.room -= len(strings.Join(b.PullRequests, " "))
 }
 
-// MostChanged returns files in order of their lines added and removed, most first.
-func MostChanged(files []ChangedFile) []ChangedFile {
-	files = slices.Clone(files)
-	slices.SortStableFunc(files, func(a, b ChangedFile) int {
-		return cmp.Compare(orZero(b.Added)+orZero(b.Removed), orZero(a.Added)+orZero(a.Removed))
-	})
-	return files
-}
-
 func (w *briefWriter) openPlan() []adapter.PlanStep {
 	open := []adapter.PlanStep{}
 	for _, fact := range slices.Backward(w.view.Facts(w.session)) {

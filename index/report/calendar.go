@@ -49,3 +49,16 @@ func (c Calendar) period(by Grouping, at adapter.Instant) string {
 	}
 	return t.Format(time.DateOnly)
 }
+
+// dayBounds returns the start of the local day of a moment, and of the next.
+func (c Calendar) dayBounds(at adapter.Instant) (start, end adapter.Instant) {
+	const step = adapter.Instant(15 * time.Minute / time.Millisecond) // every time zone is a multiple of it
+	day := c.day(at)
+	for start = at - at%step; c.day(start-step) == day; {
+		start -= step
+	}
+	for end = at - at%step; c.day(end) == day; {
+		end += step
+	}
+	return start, end
+}

@@ -54,7 +54,8 @@ type LogEntry struct {
 
 // LogOf answers q.
 func LogOf(view *index.View, q LogQuery) (Log, error) {
-	// A subagent can work on after its root's last line, so those select roots too.
+	// A subagent can work on after its root's last line, so a subagent that the
+	// filter selects brings in its root.
 	selected, err := view.Each(index.Listing{Filter: q.Filter, All: true})
 	if err != nil {
 		return Log{}, err
@@ -162,19 +163,6 @@ func (q LogQuery) entry(view *index.View, part *workPeriod, short bool) LogEntry
 		e.LastReply = adapter.Optional(lastReplyIn(view, s, period, next))
 	}
 	return e
-}
-
-// dayBounds returns the start of the local day of a moment, and of the next.
-func (c Calendar) dayBounds(at adapter.Instant) (start, end adapter.Instant) {
-	const step = adapter.Instant(15 * time.Minute / time.Millisecond) // every time zone is a multiple of it
-	day := c.day(at)
-	for start = at - at%step; c.day(start-step) == day; {
-		start -= step
-	}
-	for end = at - at%step; c.day(end) == day; {
-		end += step
-	}
-	return start, end
 }
 
 // Redacted returns e with the secrets in its text masked. It leaves e as it is.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/adapter/action"
@@ -20,19 +21,25 @@ func Redact(t adapter.Transcript) adapter.Transcript {
 // RedactPart is [Redact] for a transcript that has only some of its session's
 // spans. Its subject cannot be cut anew, so a last word that was cut is dropped.
 func RedactPart(t adapter.Transcript) adapter.Transcript {
-	m := masker{tally: adapter.Tally{Subject: maskStart(t.Session.Subject)}, telling: maskStart(t.Session.TellingAsk)}
+	m := masker{tally: adapter.Tally{Subject: RedactStart(string(t.Session.Subject))}, telling: RedactStart(string(t.Session.TellingAsk))}
 	spans := t.WithContext()
 	m.mask(spans)
 	return adapter.NewTranscript(m.session(t.Session), t.Counter, spans)
 }
 
-func maskStart(start adapter.Optional) string {
-	text, wasCut := strings.CutSuffix(string(start), "…")
-	if !wasCut {
-		return redact.Text(text)
+// RedactStart masks the start of a longer text, such as a subject. If that was
+// cut, it loses its last word, which may be too little of a secret to be recognised.
+func RedactStart(text string) string {
+	if kept, cut := strings.CutSuffix(text, "…"); cut {
+		text = strings.TrimRightFunc(kept, func(r rune) bool { return r <= unicode.MaxASCII && !unicode.IsSpace(r) }) + "…"
 	}
-	inSecret := func(r rune) bool { return r > ' ' && r <= '~' }
-	return redact.Text(strings.TrimRightFunc(text, inSecret)) + "…"
+	return redact.Text(text)
+}
+
+func maskSecrets[T ~string](texts ...*T) {
+	for _, text := range texts {
+		*text = T(redact.Text(string(*text)))
+	}
 }
 
 // A masker masks a session's spans and then its row. The row's subject may end
@@ -70,6 +77,6 @@ func (m *masker) session(s adapter.Session) adapter.Session {
 	if s.TellingAsk != "" {
 		s.TellingAsk = adapter.Optional(cmp.Or(m.telling, m.tally.Subject))
 	}
-	s.Name, s.Repo = adapter.Optional(redact.Text(string(s.Name))), adapter.Optional(redact.Text(string(s.Repo)))
+	maskSecrets(&s.Name, &s.Repo)
 	return s
 }

@@ -59,7 +59,7 @@ type Rollup struct {
 // children that sessions lacks.
 func TreeOf(id string, sessions []adapter.Session, load func(id string) adapter.Transcript) Tree {
 	tree := Tree{Session: id}
-	f := family{load: load, rows: map[string]adapter.Session{}, children: map[string][]Node{}, placed: map[string]bool{}}
+	f := family{load: load, rows: map[string]adapter.Session{}, children: map[string][]Node{}}
 	for _, s := range sessions {
 		f.rows[s.ID] = s
 		if parent := parentOf(s); parent != "" {
@@ -72,8 +72,8 @@ func TreeOf(id string, sessions []adapter.Session, load func(id string) adapter.
 		root = nodeOf(s)
 	}
 	root.Relation = "root"
-	f.place(root)
-	tree.Nodes = f.nodes
+	tree.Nodes = f.descend(root)
+	addRollups(tree.Nodes)
 	return tree
 }
 
@@ -81,8 +81,6 @@ type family struct {
 	load     func(id string) adapter.Transcript
 	rows     map[string]adapter.Session
 	children map[string][]Node
-	placed   map[string]bool // guards against files that name each other as parent
-	nodes    []Node
 }
 
 func parentOf(s adapter.Session) string { return string(cmp.Or(s.ParentID, s.ForkedFromID)) }
@@ -99,33 +97,42 @@ func nodeOf(s adapter.Session) Node {
 	return n
 }
 
-// place appends n and its descendants, and returns their tally.
-func (f *family) place(n Node) adapter.Tally {
-	at := len(f.nodes)
-	f.placed[n.ID] = true
-	n.ElapsedMS = elapsed(n.StartedAt, n.EndedAt)
-	f.nodes = append(f.nodes, n)
-
-	sum := n.tally()
-	for _, child := range f.childrenOf(n.ID) {
-		if f.placed[child.ID] {
-			continue
+// descend returns root and all beneath it, each node before its children.
+func (f *family) descend(root Node) (nodes []Node) {
+	type edge struct{ parent, child string }
+	found, depth := map[edge]Node{{"", root.ID}: root}, map[string]int{}
+	adapter.Descend(root.ID, func(id, parent string) (children []string) {
+		n := found[edge{parent, id}]
+		n.Parent, n.Depth, n.ElapsedMS = adapter.Optional(parent), depth[parent], elapsed(n.StartedAt, n.EndedAt)
+		nodes, depth[id] = append(nodes, n), n.Depth+1
+		for _, child := range f.childrenOf(id) {
+			found[edge{id, child.ID}], children = child, append(children, child.ID)
 		}
-		child.Parent, child.Depth = adapter.Optional(n.ID), n.Depth+1
-		sum.Merge(f.place(child))
-	}
+		return children
+	})
+	return nodes
+}
 
-	rollup := Rollup{
-		Sessions: len(f.nodes) - at, ToolCalls: sum.ToolCalls, ToolErrors: sum.ToolErrors,
-		OwnTokens: sum.OwnTokens(), ElapsedMS: elapsed(sum.Start.OrNil(), sum.End.OrNil()),
+// addRollups gives each node the sum of itself and all beneath it.
+func addRollups(nodes []Node) {
+	type sum struct {
+		adapter.Tally
+		sessions, missing int
 	}
-	for _, member := range f.nodes[at:] {
-		if member.Missing {
-			rollup.Missing++
+	beneath := map[adapter.Optional]sum{}
+	for i, n := range slices.Backward(nodes) { // children before their parents
+		all, above := beneath[adapter.Optional(n.ID)], beneath[n.Parent]
+		all.Merge(n.tally())
+		if all.sessions++; n.Missing {
+			all.missing++
 		}
+		nodes[i].Rollup = Rollup{
+			Sessions: all.sessions, Missing: all.missing, ToolCalls: all.ToolCalls, ToolErrors: all.ToolErrors,
+			OwnTokens: all.OwnTokens(), ElapsedMS: elapsed(all.Start.OrNil(), all.End.OrNil()),
+		}
+		above.Merge(all.Tally)
+		beneath[n.Parent] = sum{above.Tally, above.sessions + all.sessions, above.missing + all.missing}
 	}
-	f.nodes[at].Rollup = rollup
-	return sum
 }
 
 func (n Node) tally() adapter.Tally {

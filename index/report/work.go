@@ -3,11 +3,8 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/codexd/codexd/adapter"
-	"github.com/codexd/codexd/adapter/redact"
 	"github.com/codexd/codexd/index"
 )
 
@@ -107,9 +104,6 @@ func (f *ChangedFile) Include(later ChangedFile) {
 	f.Added, f.Removed = add(f.Added, later.Added), add(f.Removed, later.Removed)
 }
 
-// IsEmpty reports whether nothing is known to have come of the session.
-func (w Work) IsEmpty() bool { return len(w.Files)+len(w.Commits)+len(w.PullRequests) == 0 }
-
 // Redacted returns w with the secrets in its text masked. It leaves w as it is.
 func (w Work) Redacted() Work {
 	w = Work{slices.Clone(w.Files), slices.Clone(w.Commits), slices.Clone(w.PullRequests)}
@@ -125,17 +119,11 @@ func (w Work) Redacted() Work {
 	return w
 }
 
-// RedactStart masks the start of a longer text, such as a subject. If that was
-// cut, it loses its last word, which may be too little of a secret to be recognised.
-func RedactStart(text string) string {
-	if kept, cut := strings.CutSuffix(text, "…"); cut {
-		text = strings.TrimRightFunc(kept, func(r rune) bool { return r <= unicode.MaxASCII && !unicode.IsSpace(r) }) + "…"
-	}
-	return redact.Text(text)
-}
-
-func maskSecrets[T ~string](texts ...*T) {
-	for _, text := range texts {
-		*text = T(redact.Text(string(*text)))
-	}
+// MostChanged returns files in order of their lines added and removed, most first.
+func MostChanged(files []ChangedFile) []ChangedFile {
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(a, b ChangedFile) int {
+		return cmp.Compare(orZero(b.Added)+orZero(b.Removed), orZero(a.Added)+orZero(a.Removed))
+	})
+	return files
 }

@@ -88,7 +88,6 @@ func printSessions(out *term.Printer, sessions []daemon.ListedSession, now time.
 		if s.ToolErrors > s.BenignErrors {
 			failures.Style = term.Red
 		}
-		cwd := strings.TrimRight(string(s.Cwd), `/\`)
 		subject, marks := term.Cell{Text: cmp.Or(s.Title(), term.Unknown)}, layout.Marks(s.Session)
 		if s.TurnOpen {
 			subject.Style, marks = term.Yellow, append(marks, "turn open: "+s.Unfinished.Label)
@@ -102,7 +101,7 @@ func printSessions(out *term.Printer, sessions []daemon.ListedSession, now time.
 		rows = append(rows, term.Row{Cells: []term.Cell{
 			{Text: adapter.ShortID(s.ID), Style: term.Cyan},
 			{Text: ago(cmp.Or(s.EndedAt, s.StartedAt, s.CreatedAt), now), Style: term.Dim},
-			{Text: term.Fit(cmp.Or(term.Line(cwd[strings.LastIndexAny(cwd, `/\`)+1:]), term.Unknown), folderWidth), Style: term.Green},
+			{Text: term.Fit(cmp.Or(term.Line(term.BaseName(string(s.Cwd))), term.Unknown), folderWidth), Style: term.Green},
 			{Text: strconv.Itoa(s.HumanTurns)},
 			{Text: strconv.Itoa(s.ToolCalls)},
 			failures,

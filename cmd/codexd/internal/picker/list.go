@@ -133,8 +133,7 @@ func (m *model) whyEmpty() string {
 
 // folder returns the last part of a hit's folder, which may be another system's.
 func folder(hit search.Hit) string {
-	cwd := strings.TrimRight(string(hit.Cwd), `/\`)
-	return cmp.Or(term.Line(cwd[strings.LastIndexAny(cwd, `/\`)+1:]), term.Unknown)
+	return cmp.Or(term.Line(term.BaseName(string(hit.Cwd))), term.Unknown)
 }
 
 func marks(hit search.Hit) string {

@@ -103,3 +103,9 @@ func Path(path string) string {
 	}
 	return Line(path)
 }
+
+// BaseName returns the last name in a path of any system.
+func BaseName(path string) string {
+	path = strings.TrimRight(path, `/\`)
+	return path[strings.LastIndexAny(path, `/\`)+1:]
+}

@@ -83,13 +83,13 @@ func (w logWriter) item(e report.LogEntry) page.Item {
 func (w logWriter) files(e report.LogEntry) string {
 	named := map[string]int{}
 	for _, file := range e.Files {
-		named[baseName(file.Path)]++
+		named[term.BaseName(file.Path)]++
 	}
 	var paths, names []string
 	for _, file := range report.MostChanged(e.Files) {
 		name := dialog.Relative(file.Path, string(e.Cwd))
-		if paths = append(paths, fileText(name, file)); named[baseName(name)] == 1 {
-			name = baseName(name)
+		if paths = append(paths, fileText(name, file)); named[term.BaseName(name)] == 1 {
+			name = term.BaseName(name)
 		}
 		names = append(names, fileText(name, file))
 	}
@@ -109,9 +109,9 @@ func results(work report.Work) (words []string) {
 			words = append(words, term.Count(count, noun))
 		}
 	}
-	add(len(work.Files), "file", func() string { return baseName(work.Files[0].Path) })
+	add(len(work.Files), "file", func() string { return term.BaseName(work.Files[0].Path) })
 	add(len(work.Commits), "commit", func() string { return "commit " + work.Commits[0].Hash })
-	add(len(work.PullRequests), "pull request", func() string { return "pull request " + baseName(work.PullRequests[0]) })
+	add(len(work.PullRequests), "pull request", func() string { return "pull request " + term.BaseName(work.PullRequests[0]) })
 	return words
 }
 

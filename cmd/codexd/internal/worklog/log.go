@@ -20,7 +20,7 @@ type LogStyle struct {
 	Full bool
 }
 
-// A detail says how much room a session gets.
+// A detail says how much room a session gets in the log.
 type detail struct {
 	// listed is how many of its further asks, and of its commits, get a line each.
 	listed int

@@ -13,11 +13,6 @@ import (
 	"github.com/codexd/codexd/index/report"
 )
 
-func baseName(path string) string {
-	path = strings.TrimRight(path, `/\`)
-	return path[strings.LastIndexAny(path, `/\`)+1:]
-}
-
 // Change says what happened to a file, such as "+10 -2", "new, +3" or "deleted".
 // It is empty for an update whose lines are unknown.
 func Change(f report.ChangedFile) string {
