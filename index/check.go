@@ -25,13 +25,22 @@ func (s *Store) Check() error {
 	})
 }
 
+// releaseAfter is how many bytes a check reads before it gives their pages back,
+// so that the whole file never counts as its memory.
+const releaseAfter = 4 << 20
+
 func (t tx) checkBucket(name bucket, isIntact func(t tx, name bucket, key, value []byte) bool) {
 	var last []byte
+	read := 0
 	for key, value := range t.under(name, nil) {
 		if bytes.Compare(last, key) >= 0 || !isIntact(t, name, key, value) {
 			failIfCorrupt(fmt.Errorf("an entry in %s contradicts the others", name))
 		}
 		last = key
+		if read += len(value); read > releaseAfter {
+			(&View{tx: t}).ReleasePages()
+			read = 0
+		}
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 type tombstone struct {
 	// Barred is true if its files remained, and so are never to be read again.
 	Barred bool `json:"barred,omitempty"`
-	// Texts are the hashes of its prompts and summaries, to know their copies by.
+	// Texts are the hashes of its prompts and summaries, by which copies are recognised.
 	Texts     []textHash `json:"texts,omitempty"`
 	Ancestors []string   `json:"ancestors,omitempty"`
 	// Repeats counts the times that it came back and was forgotten again.
@@ -137,7 +137,7 @@ func (t tx) withoutForgotten(batch *codex.Batch) (state []byte) {
 
 func blank(spans []adapter.Span, texts map[textHash]bool) (changed bool) {
 	for i, span := range spans {
-		// A shortened copy cannot be matched by its hash, so it goes unasked.
+		// A shortened copy cannot be matched by its hash, so every one is emptied.
 		if len(texts) > 0 && adapter.IsInherited(span) && span.Text != "" && (texts[hashOf(span.Text)] || codex.IsShortened(span.Text)) {
 			if spans[i].Text, changed = "", true; span.Prompt != nil {
 				spans[i].Prompt = &adapter.Prompt{Actor: span.Prompt.Actor} // An answer's question goes with it.

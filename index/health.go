@@ -51,7 +51,7 @@ func (f *File) lacksOutcomes() bool {
 	return f.Unread >= min(driftsFrom, max(1, f.Tally.ToolCalls)) && 2*f.Unread >= f.Tally.ToolCalls
 }
 
-func (f *File) isNoteworthy() bool {
+func (f *File) hasProblem() bool {
 	return f.Skipped > 0 || len(f.Unknown) > 0 || f.Unterminated > 0 || f.BoundaryUnknown || f.lacksPrompts() || f.lacksOutcomes()
 }
 
@@ -69,7 +69,7 @@ func (v *View) Health() Health {
 		if heading.flags&missingFlag != 0 {
 			h.SourceMissing++
 		}
-		if heading.flags&noteworthyFlag != 0 {
+		if heading.flags&hasProblemFlag != 0 {
 			for _, file := range v.Session(string(heading.id)).files {
 				h.include(file)
 			}
@@ -84,7 +84,7 @@ func (h *Health) include(f *File) {
 		h.UnknownRecords[recordType] += n
 	}
 	if f.Missing {
-		return // nothing can be done about it any more
+		return // Nothing can be done about a file that is gone.
 	}
 	report := func(kind ProblemKind, format string, args ...any) {
 		h.Problems = append(h.Problems, Problem{f.Path, fmt.Sprintf(format, args...), kind})

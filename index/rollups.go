@@ -37,7 +37,7 @@ func (v *View) Rollups(f Filter) (iter.Seq[Rollup], error) {
 			for _, file := range files[string(sessionKey(id, h.home))] {
 				usage = v.appendUsage(usage, file, f)
 			}
-			if h.flags&unboundedFlag != 0 {
+			if h.flags&boundaryUnknownFlag != 0 {
 				dropTokens(usage)
 			}
 			if !yield(Rollup{id, h.active, usage}) {

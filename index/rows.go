@@ -24,14 +24,14 @@ type File struct {
 // sessionRow is a session's summary: that of each of its files.
 type sessionRow []*File
 
-// The value in sessions begins with what listings sort and sift by, so that
+// The value in sessions begins with what listings sort and filter by, so that
 // they decode only the rows that they return.
 const (
-	rowStart       = 16
-	childFlag      = 1
-	noteworthyFlag = 2 // status has something to say of it
-	missingFlag    = 4
-	unboundedFlag  = 8 // where its own work starts is unknown
+	rowStart            = 16
+	childFlag           = 1
+	hasProblemFlag      = 2 // It has a problem for status to report.
+	missingFlag         = 4
+	boundaryUnknownFlag = 8 // where its own work starts is unknown
 )
 
 func decodeSession(value []byte) sessionRow {
@@ -71,9 +71,9 @@ func (t tx) putSession(key []byte, row sessionRow) {
 		return
 	}
 	session, _ := row.thread().Describe()
-	noteworthy := slices.ContainsFunc(row, func(f *File) bool { return f.isNoteworthy() })
+	problem := slices.ContainsFunc(row, func(f *File) bool { return f.hasProblem() })
 	missing := !slices.ContainsFunc(row, func(f *File) bool { return !f.Missing })
-	head := numbers(uint64(adapter.InstantOf(session.LastActive())), flags(session.Child, noteworthy, missing, session.BoundaryUnknown))
+	head := numbers(uint64(adapter.InstantOf(session.LastActive())), flags(session.Child, problem, missing, session.BoundaryUnknown))
 	t.put(sessionsBucket, key, append(head, encodeRow(row)...))
 }
 
@@ -84,7 +84,7 @@ func (t tx) attach(home uint64, file *File) {
 	if at := slices.IndexFunc(row, func(f *File) bool { return f.Number == file.Number }); at >= 0 {
 		row[at] = file
 	} else {
-		t.detach(file.Number) // its thread was known only by its name, wrongly
+		t.detach(file.Number) // It may have been filed under the thread in its name, which was wrong.
 		row = append(row, file)
 		t.put(ownersBucket, numbers(file.Number), key)
 		if file.Base != "" {

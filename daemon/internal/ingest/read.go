@@ -90,14 +90,14 @@ func (r *reader) run() (last *index.Update, err error) {
 	return r.convert(stoppable{file, r}, converter, reading)
 }
 
-// preferKnownPath stays with the file read so far while that is still the truth,
+// preferKnownPath stays with the file read so far while that is still preferred,
 // as it is when a hint names the compressed copy of a plain file.
 func (r *reader) preferKnownPath() {
 	if known := r.cursor.Path; known != "" && known != r.found.Path {
 		name, _ := codex.ParseName(known)
 		hinted, hintedErr := os.Stat(r.found.Path)
 		if info, err := os.Stat(known); err == nil && info.Mode().IsRegular() {
-			if other := describe(known, name, info, r.salt); hintedErr != nil || other.beats(describe(r.found.Path, r.found.name, hinted, r.salt)) {
+			if other := describe(known, name, info, r.salt); hintedErr != nil || other.isPreferredTo(describe(r.found.Path, r.found.name, hinted, r.salt)) {
 				r.found = other
 			}
 		}
@@ -156,7 +156,7 @@ func (r *reader) convert(file codex.Source, converter *codex.Converter, reading 
 	case failure != nil:
 		return r.failAt(last, failure), nil
 	case r.found.fingerprint == r.cursor.Fingerprint && summary.BoundaryUnknown:
-		return nil, nil // its parent was no help
+		return nil, nil // Its parent did not show where its own work starts.
 	}
 	if last.Discards() && r.urgent {
 		r.unwanted.Store(r.job.key(), r.found.identity)

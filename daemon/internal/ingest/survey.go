@@ -46,7 +46,7 @@ func (in *Ingester) Survey(home string) (*Survey, error) {
 
 func (in *Ingester) survey(home string) (*Survey, error) {
 	w := walkHome(home, in.salt)
-	s := &Survey{Home: home, Files: len(w.files), Folders: w.folders, Problems: w.problems, Trusted: !w.blind && len(w.folders) > 0}
+	s := &Survey{Home: home, Files: len(w.files), Folders: w.folders, Problems: w.problems, Trusted: !w.incomplete && len(w.folders) > 0}
 	unseen := make(map[string]bool, len(w.files))
 	for id, found := range w.files {
 		unseen[id] = true

@@ -15,7 +15,7 @@ import (
 	"github.com/codexd/codexd/index"
 )
 
-// maxDepth bounds a walk that a link leads astray. Codex uses three levels.
+// maxDepth bounds a walk that follows a link into a deep tree. Codex uses three levels.
 const maxDepth = 8
 
 // Found is a rollout on disk.
@@ -46,9 +46,9 @@ func describe(path string, name codex.Name, info fs.FileInfo, salt string) Found
 	return Found{path, info.Size(), info.ModTime(), name, Fingerprint(path, info, salt), identity}
 }
 
-// beats reports whether f is the truth, of two files of one rollout: a plain
+// isPreferredTo reports whether f is the one to read, of two files of one rollout: a plain
 // file rather than a compressed one, and then the longer.
-func (f Found) beats(other Found) bool {
+func (f Found) isPreferredTo(other Found) bool {
 	switch {
 	case f.name.Compressed != other.name.Compressed:
 		return other.name.Compressed
@@ -75,10 +75,10 @@ type walk struct {
 	files    map[string]Found // by rollout id
 	folders  []Folder
 	problems []index.Problem
-	// blind is true if some part could not be listed, so that a file's absence
+	// incomplete is true if some part could not be listed, so that a file's absence
 	// proves nothing.
-	blind       bool
-	unreachable map[string]bool // rollouts that are listed, and lead nowhere for now
+	incomplete  bool
+	unreachable map[string]bool // rollouts that are listed, but cannot be opened for now
 	visited     map[string]bool
 }
 
@@ -99,11 +99,11 @@ func walkHome(home, salt string) *walk {
 
 // lacks reports whether a rollout is known not to be there.
 func (w *walk) lacks(rollout string) bool {
-	return !w.blind && !w.unreachable[rollout] && w.files[rollout].Path == ""
+	return !w.incomplete && !w.unreachable[rollout] && w.files[rollout].Path == ""
 }
 
 func (w *walk) fail(path string, err error) {
-	w.blind = true
+	w.incomplete = true
 	w.problems = append(w.problems, index.Problem{File: path, Reason: reason(err), Kind: index.Unreadable})
 }
 
@@ -167,7 +167,7 @@ func (w *walk) file(path string, name codex.Name) {
 		w.problems = append(w.problems, index.Problem{File: path, Reason: "not a regular file", Kind: index.Unreadable})
 	default:
 		found := describe(path, name, info, w.salt)
-		if other, twice := w.files[name.Rollout]; !twice || found.beats(other) {
+		if other, twice := w.files[name.Rollout]; !twice || found.isPreferredTo(other) {
 			w.files[name.Rollout] = found
 		}
 	}

@@ -133,7 +133,7 @@ func (w *writer) ready() bool {
 func (w *writer) retryNow() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.err, w.retryAt = nil, time.Time{} // what it was about may be gone
+	w.err, w.retryAt = nil, time.Time{} // The cause of the failure may be gone.
 }
 
 func (w *writer) failure() error {
