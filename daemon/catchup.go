@@ -79,6 +79,16 @@ func (c *call) settle() error {
 	return c.ingest.Failure()
 }
 
+// noteMovedHomes gives a notice about sessions that stayed with a home's old path.
+func (c *call) noteMovedHomes() error {
+	return c.read(func(v *index.View) error {
+		for _, moved := range v.MovedHomes() {
+			c.notify("%s: %s", moved.File, moved.Reason)
+		}
+		return nil
+	})
+}
+
 // checkHomes gives a notice about each missing home. It fails if every home is
 // missing, nothing was ever stored from them, and no daemon is watching for them.
 func (c *call) checkHomes() error {

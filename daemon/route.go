@@ -145,8 +145,10 @@ func (r route[In, Out]) answer(c *call, in In) (out Out, err error) {
 		if r.needs != noSync {
 			defer c.ingest.GiveWay()()
 		}
-		out, err = r.handle(c, in)
-		return err
+		if out, err = r.handle(c, in); err != nil || r.needs == noSync {
+			return err
+		}
+		return c.noteMovedHomes()
 	}
 	if err = c.use(answer); slices.ContainsFunc(surveys, c.hasDeleted) {
 		if forgotten, failure := c.service.forgetDeleted(c.ctx, surveys); failure != nil {
