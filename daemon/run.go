@@ -12,7 +12,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/codexd/codexd/daemon/internal/pidfile"
-	"github.com/codexd/codexd/index"
 	"github.com/codexd/codexd/live"
 )
 
@@ -125,30 +124,4 @@ func (s *service) serve(ctx context.Context, routes []endpoint) error {
 			s.mu.RUnlock()
 		}
 	}
-}
-
-func (s *service) doChores(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case c := <-s.chores:
-			if err := recoverBug(s.log, func() error { return s.do(ctx, c) }); err != nil && ctx.Err() == nil {
-				s.log.Error("maintenance failed", "err", err)
-				sleep(ctx, retryPause)
-			}
-		}
-	}
-}
-
-func (s *service) do(ctx context.Context, c chore) error {
-	switch {
-	case c.storeLost:
-		return s.rescueStore(ctx)
-	case c.damage != nil:
-		return s.repair(ctx, c.engine, c.damage)
-	}
-	// A sync forgets deleted sessions, once it has confirmed that they are gone.
-	_, err := syncRoute.serve(s.newCall(ctx, index.Scope{}), struct{}{})
-	return err
 }

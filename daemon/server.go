@@ -30,8 +30,10 @@ type endpoint interface {
 
 // endpoints lists every route of the socket.
 func endpoints() []endpoint {
-	return slices.Concat(liveRoutes(), viewRoutes(), workRoutes(), []endpoint{
+	return slices.Concat(viewRoutes(), workRoutes(), []endpoint{
 		searchRoute,
+		activityRoute, activityStream,
+		alertsRoute, alertStream, analyzeRoute,
 		syncRoute,
 		statusRoute,
 		doctorRoute,

@@ -50,21 +50,6 @@ func newService(config Config, log *slog.Logger) *service {
 	}
 }
 
-// A chore is maintenance that background work found to be due: repairing damage,
-// saving a store whose file was deleted, or else forgetting deleted sessions.
-type chore struct {
-	engine    *engine
-	damage    error
-	storeLost bool
-}
-
-func requestChore(chores chan<- chore, c chore) {
-	select {
-	case chores <- c:
-	default: // it will be asked for again
-	}
-}
-
 func (s *service) isDaemon() bool { return s.chores != nil }
 
 // announce gives a notice with every answer, until a person has seen it.
