@@ -76,14 +76,3 @@ func (f factTable[T]) under(v *View, prefix []byte) iter.Seq[storedFact[T]] {
 		}
 	}
 }
-
-// between yields the facts with a key from one up to, but without, another.
-func (f factTable[T]) between(v *View, from, to []byte) iter.Seq[storedFact[T]] {
-	return func(yield func(storedFact[T]) bool) {
-		for entry := range v.tx.from(f.keysBucket(), from) {
-			if bytes.Compare(entry, to) >= 0 || !yield(f.lookUp(v.tx, entry)) {
-				return
-			}
-		}
-	}
-}

@@ -34,7 +34,7 @@ func TestKeptSessionsFollowALinkedHome(t *testing.T) {
 		start()
 		w.sync()
 		for _, word := range []string{"walrus", "heron"} {
-			if hit := w.hit(word); string(hit.Home) != newHome || !index.Within(hit.File, newHome) {
+			if hit := w.hit(word); hit.Home != newHome || !index.Within(hit.File, newHome) {
 				w.Errorf("%s is in %s, of the home %s", word, hit.File, hit.Home)
 			}
 		}
