@@ -22,6 +22,7 @@ func Write(dir string, now time.Time) error {
 	h.dateLibrary()
 	h.webhookRetries()
 	h.cartRounding()
+	h.creditNotes()
 	for _, t := range h.threads {
 		if err := t.Flush(dir); err != nil {
 			return fmt.Errorf("write the sample home: %w", err)

@@ -71,8 +71,8 @@ func TestTimesFollowNowAndIDsDoNot(t *testing.T) {
 		time.Date(2031, time.January, 1, 23, 59, 0, 0, time.FixedZone("west", -11*3600)),
 	} {
 		files := writeHome(t, now)
-		if got := slices.Sorted(maps.Keys(files)); len(got) != 7 || !slices.Equal(got, ids) {
-			t.Errorf("at %v the ids are %v, want the seven of %v", now, got, ids)
+		if got := slices.Sorted(maps.Keys(files)); len(got) != 8 || !slices.Equal(got, ids) {
+			t.Errorf("at %v the ids are %v, want the eight of %v", now, got, ids)
 		}
 		var newest time.Time
 		for _, f := range files {

@@ -97,3 +97,13 @@ func (h *home) webhookRetries() {
 	h.name(t, "Webhook retries")
 	h.keep(t, audit, fork)
 }
+
+// creditNotes is an agent that has asked a question, and is waiting for the answer.
+func (h *home) creditNotes() {
+	t := rollout.New(h.header("ledger", "credit-notes", h.now.Add(-280*time.Second)))
+	t.LimitUsed = 57
+	t.Ask("Give each refund a numbered credit note.", opening(t, ledgerAgents)...)
+	look(t, "rg -n 'nextval' migrations", "migrations/0002_invoices.sql:4:  number bigint NOT NULL DEFAULT nextval('invoice_numbers'),\n")
+	t.Question("Should credit notes share the invoices' numbering?")
+	h.keep(t)
+}

@@ -39,6 +39,7 @@ func (h *home) dateLibrary() {
 +  new Intl.DateTimeFormat(locale, { dateStyle: 'long' }).format(d)
 `)
 	check(t, "pnpm vitest run src/orders", 0, " Test Files  2 passed (2)\n      Tests  9 passed (9)\n")
+	t.Commit("Format delivery dates with Intl")
 	t.Answer("Yes, and it was the only user of moment. The order tests pass.")
 
 	t.Wait(2 * time.Minute)
@@ -48,7 +49,7 @@ func (h *home) dateLibrary() {
 	h.keep(t)
 }
 
-// cartRounding is the newest session: three calls pass, eight fail, and three pass once the cause
+// cartRounding is the last session to be active: three calls pass, eight fail, and three pass once the cause
 // is found.
 func (h *home) cartRounding() {
 	const (

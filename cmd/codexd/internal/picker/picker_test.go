@@ -123,7 +123,8 @@ func (s *screen) want(texts ...string) {
 
 func TestResultsFollowTypingAndTheCyclingKeys(t *testing.T) {
 	s := demoScreen(t)
-	s.want("prompts · everywhere  1/10", "[archived] $changelog")
+	s.want("prompts · everywhere  1/11", "[asks you] Give each refund")
+	s.text("changelog").want("[archived] $changelog").keys(ctrl('u'))
 	s.text("jitt").want("1/1", "▌ you   Perfect, thanks.", "recap Deliver retries", "codex Each wait is now")
 	s.keys(ctrl('r')).want("this folder  0/0", "Nothing found in this folder")
 	s.keys(ctrl('r')).want("this repo  1/1")
@@ -149,7 +150,7 @@ func TestAnActionWaitsForWhatWasTyped(t *testing.T) {
 
 func TestPrintLeaveAndNothingToChoose(t *testing.T) {
 	s := demoScreen(t).keys(down, ctrl('o')).settle()
-	if hit := s.choice.Print; !s.quit || hit == nil || !strings.HasPrefix(hit.Text, "Perfect, thanks.") {
+	if hit := s.choice.Print; !s.quit || hit == nil || !strings.HasPrefix(hit.Text, "The cart total") {
 		t.Errorf("printed %+v", hit)
 	}
 	s = demoScreen(t).text("zzzzzzzz").keys(enter).settle().keys(ctrl('u')).settle()
