@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/goccy/go-json"
@@ -30,8 +29,12 @@ type endpoint interface {
 
 // endpoints lists every route of the socket.
 func endpoints() []endpoint {
-	return slices.Concat(viewRoutes(), workRoutes(), []endpoint{
+	return []endpoint{
 		searchRoute,
+		sessionsRoute, listingRoute,
+		transcriptsRoute, pageRoute, outlineRoute, sectionsRoute, sessionStream, exportsRoute,
+		reportRoute, statsRoute, quotaRoute, familyRoute, treeRoute, bundleRoute,
+		logRoute, blameRoute, workRoute, briefRoute, diskRoute,
 		activityRoute, activityStream,
 		alertsRoute, alertStream, analyzeRoute,
 		syncRoute,
@@ -41,7 +44,7 @@ func endpoints() []endpoint {
 		forgetRoute,
 		adoptRoute,
 		processRoute,
-	})
+	}
 }
 
 func (s *service) newServer(ctx context.Context, routes []endpoint) *http.Server {

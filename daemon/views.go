@@ -66,3 +66,14 @@ var bundleRoute = viewRoute("/v1/bundle", func(v *index.View, reference string) 
 	}
 	return report.SourcesOf(v, session), nil
 })
+
+// viewRoute returns a route that answers from one reading of the store.
+func viewRoute[In, Out any](path string, answer func(*index.View, In) (Out, error)) route[In, Out] {
+	return route[In, Out]{path: path, needs: stored, handle: func(c *call, in In) (out Out, err error) {
+		err = c.read(func(v *index.View) (err error) {
+			out, err = answer(v, in)
+			return err
+		})
+		return out, err
+	}}
+}

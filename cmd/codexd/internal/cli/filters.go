@@ -82,6 +82,18 @@ func withPeriod(message string, filter index.Filter) string {
 	return strings.TrimSpace(message + " " + search.DescribePeriod(filter, time.Local))
 }
 
+// addScreenLimit adds a --limit whose default keeps a screen short and does not
+// apply to --json. The function that it returns gives the limit, or 0 for none.
+func addScreenLimit(a *app, cmd *cobra.Command, what string) func() (int, error) {
+	limit := cmd.Flags().Int("limit", defaultLimit, "show at most `N` "+what+"; 0 for all, as --json does unless told")
+	return func() (int, error) {
+		if a.json && !cmd.Flags().Changed("limit") {
+			return 0, nil
+		}
+		return *limit, checkLimit(*limit)
+	}
+}
+
 func checkLimit(limit int) error {
 	if limit < 0 {
 		return errors.New("--limit cannot be negative; 0 means all")

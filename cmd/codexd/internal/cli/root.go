@@ -10,7 +10,6 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -38,17 +37,25 @@ const (
 )
 
 func commands(a *app) []*cobra.Command {
-	return slices.Concat(liveCommands(a), workCommands(a), []*cobra.Command{
+	return []*cobra.Command{
 		searchCommand(a),
 		pickCommand(a),
+		blameCommand(a),
 		sessionsCommand(a),
 		showCommand(a),
 		resumeCommand(a),
 		webCommand(a),
 		mcpCommand(a),
+		psCommand(a),
+		waitCommand(a),
+		alertsCommand(a),
+		quotaCommand(a),
+		logCommand(a),
 		reportCommand(a),
+		analyzeCommand(a),
 		treeCommand(a),
 		statsCommand(a),
+		bundleCommand(a),
 		exportCommand(a),
 		installCommand(a),
 		uninstallCommand(a),
@@ -60,10 +67,11 @@ func commands(a *app) []*cobra.Command {
 		statusCommand(a),
 		doctorCommand(a),
 		rebuildCommand(a),
+		duCommand(a),
 		forgetCommand(a),
 		adoptCommand(a),
 		configCommand(a),
-	})
+	}
 }
 
 func rootCommand(a *app) *cobra.Command {
