@@ -171,5 +171,17 @@ func (x *Index) Merge(ctx context.Context, most int) error {
 	if all <= most {
 		plan.MaxSegmentSize = 2 * bigSegment
 	}
-	return x.await(func() error { return x.engine.ForceMerge(ctx, &plan) })
+	return x.await(func() error {
+		if err := x.engine.ForceMerge(ctx, &plan); err != nil {
+			return err
+		}
+		// scorch deletes the files that a merge has replaced only after it has stored
+		// a later batch, and a batch returns before that. So it is given a few empty ones.
+		for range 3 {
+			if err := x.engine.Batch(api.NewBatch()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
