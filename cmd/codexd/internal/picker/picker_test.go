@@ -124,8 +124,8 @@ func (s *screen) want(texts ...string) {
 func TestResultsFollowTypingAndTheCyclingKeys(t *testing.T) {
 	s := demoScreen(t)
 	s.want("prompts · everywhere  1/11", "[asks you] Give each refund")
-	s.text("changelog").want("[archived] $changelog").keys(ctrl('u'))
-	s.text("jitt").want("1/1", "▌ you   Perfect, thanks.", "recap Deliver retries", "codex Each wait is now")
+	s.text("changelog").want("[archived] $changelog")
+	s.keys(ctrl('u')).text("jitt").want("1/1", "▌ you   Perfect, thanks.", "recap Deliver retries", "codex Each wait is now")
 	s.keys(ctrl('r')).want("this folder  0/0", "Nothing found in this folder")
 	s.keys(ctrl('r')).want("this repo  1/1")
 	s.keys(ctrl('r'), ctrl('u')).text("large accounts").want("[inherited] Why does", "you   Switch the export")
