@@ -67,9 +67,11 @@ func TestASinkThatAsksForAPauseGetsIt(t *testing.T) {
 		f.commit(flail(f.tape("b")))
 		f.locked(func() { f.sinkErr = nil })
 		f.pass(45 * time.Second)
-		if f.tries != 1 {
-			t.Errorf("%d tries within the pause", f.tries)
-		}
+		f.locked(func() {
+			if f.tries != 1 {
+				t.Errorf("%d tries within the pause", f.tries)
+			}
+		})
 		f.pass(10 * time.Second)
 		f.want(rate, "high firing, high firing", 2)
 	})

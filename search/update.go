@@ -76,7 +76,9 @@ func (t *tier) draft(m *mark) (d draft, err error) {
 		if pending := t.feed.pending(v, m.At); pending > 0 {
 			m.At = t.feed.fill(v, m.At, d.Batch)
 			m.Proof, d.left = t.feed.proof(v, m.At), t.feed.pending(v, m.At)
-			d.done = pending - d.left
+			if d.done = pending - d.left; d.left > 0 { // a backlog, which may be the whole store
+				v.ReleasePages()
+			}
 		}
 	})
 	return d, err
