@@ -68,6 +68,7 @@ func TestKillsNeitherLoseNorRepeatAnAlert(t *testing.T) {
 		w.eventually("the kill", func() bool { return !daemon.Config{DataDir: w.data}.HasDaemon() })
 		w.expect(true, "Started", "start")
 	}
+	w.expect(true, "", "sync") // A daemon that has just started answers from what it has read so far.
 	want := ask[live.Alert](w, "analyze", s.id)
 	w.eventually("every alert, stored and delivered", func() bool {
 		return cmp.Equal(want, w.alerts()) && slices.Equal(ids(want), ids(hook.all()))

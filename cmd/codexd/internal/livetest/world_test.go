@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -95,6 +96,9 @@ func (w *world) expect(succeeds bool, says string, args ...string) {
 func ask[T any](w *world, args ...string) (items []T) {
 	w.t.Helper()
 	out, err := w.command(append(args, "--json")...).Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		w.t.Logf("%s", exit.Stderr)
+	}
 	w.check(err)
 	for line := range bytes.Lines(out) {
 		var item T
