@@ -124,7 +124,11 @@ func (w *world) decoded(lines []json.RawMessage) []any {
 // a price list, a ranking or a sentence for people.
 var free = []string{
 	"version", "daemon", "pid", "data_dir", "config_file", "store_bytes", "pending_secondary", "alerts", "notices",
-	"score", "cost_usd", "unpriced_tokens", "reason",
+	"score", "cost_usd", "unpriced_tokens", "reason", "unfinished_turn.label",
+}
+
+func isFree(path string) bool {
+	return slices.ContainsFunc(free, func(name string) bool { return strings.HasSuffix(path, "."+name) })
 }
 
 // A loss is a place in an answer that is not what it was.
@@ -138,7 +142,7 @@ func losses(path string, then, now any) (lost []loss) {
 		for name, value := range then {
 			if later, kept := fields[name]; !kept {
 				lost = append(lost, loss{path + "." + name, fmt.Sprint(value), "gone"})
-			} else if !slices.Contains(free, name) {
+			} else if !isFree(path + "." + name) {
 				lost = append(lost, losses(path+"."+name, value, later)...)
 			}
 		}
