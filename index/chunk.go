@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/codexd/codexd/adapter"
 	"github.com/codexd/codexd/index/internal/codec"
@@ -77,12 +78,17 @@ func (c chunk) encodedBatches() (batches [][]byte) {
 	return batches
 }
 
+// plainBuffers holds batches while they are compressed.
+var plainBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func compressBatches(batches ...[]byte) []byte {
-	var data []byte
+	data := plainBuffers.Get().(*[]byte)
+	defer plainBuffers.Put(data)
+	*data = (*data)[:0]
 	for _, batch := range batches {
-		data = appendPrefixed(data, batch)
+		*data = appendPrefixed(*data, batch)
 	}
-	return codec.Compress(data)
+	return codec.Compress(*data)
 }
 
 // spans returns every version in the chunk, oldest first, without shared texts.

@@ -10,7 +10,7 @@ const batchVersion = 2
 // Spans encodes a run of spans, each against the one before. Those for which
 // shared is true are written without their text.
 func Spans(spans []adapter.Span, shared func(*adapter.Span) bool) []byte {
-	return append([]byte{0, batchVersion}, write(func(c *coder) {
+	return write([]byte{0, batchVersion}, func(c *coder) {
 		c.put(int64(len(spans)))
 		before := new(adapter.Span)
 		for i := range spans {
@@ -22,7 +22,7 @@ func Spans(spans []adapter.Span, shared func(*adapter.Span) bool) []byte {
 			span(c, s, before)
 			before = s
 		}
-	})...)
+	})
 }
 
 // FromSpans decodes what Spans encoded, in this release or an earlier one.

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -44,18 +45,18 @@ func catchMalformed(err *error) {
 
 var writers = sync.Pool{New: func() any { return &coder{wordAt: map[string]int{}} }}
 
-// write returns what code gives to a coder.
-func write(code func(*coder)) []byte {
+// write returns a tag, followed by what code gives to a coder.
+func write(tag []byte, code func(*coder)) []byte {
 	c := writers.Get().(*coder)
 	defer writers.Put(c)
 	clear(c.wordAt)
 	c.numbers, c.written, c.words = c.numbers[:0], c.written[:0], c.words[:0]
 	code(c)
-	encoded := binary.AppendUvarint(make([]byte, 0, binary.MaxVarintLen32+len(c.numbers)+len(c.written)), uint64(len(c.numbers)))
-	return append(append(encoded, c.numbers...), c.written...)
+	length := binary.AppendUvarint(make([]byte, 0, binary.MaxVarintLen64), uint64(len(c.numbers)))
+	return bytes.Join([][]byte{tag, length, c.numbers, c.written}, nil)
 }
 
-// reader returns a coder that reads what write returned.
+// reader returns a coder that reads what write returned, without its tag.
 func reader(encoded []byte) *coder {
 	length, size := binary.Uvarint(encoded)
 	expect(size > 0 && length <= uint64(len(encoded)-size))

@@ -5,7 +5,7 @@ import "fmt"
 // Fields encodes what some pointers point at, for a small row of which there are
 // many. Each is an *int, *int64, *uint64, *bool or *string.
 func Fields(fields ...any) []byte {
-	return write(func(c *coder) { codeFields(c, fields) })
+	return write(nil, func(c *coder) { codeFields(c, fields) })
 }
 
 // FromFields decodes what Fields encoded, given the same kinds of pointer.

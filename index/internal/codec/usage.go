@@ -22,7 +22,7 @@ type Usage struct {
 // Quarter encodes the rows of one quarter, behind a zero byte. Those of store
 // format 1 start with a length, which is never zero.
 func Quarter(rows []Usage) []byte {
-	return append([]byte{0}, write(func(c *coder) { list(c, &rows, usageRow) })...)
+	return write([]byte{0}, func(c *coder) { list(c, &rows, usageRow) })
 }
 
 // FromQuarter decodes what Quarter encoded, in this release or an earlier one.
