@@ -48,7 +48,7 @@ var analyzeRoute = route[analyzeRequest, []live.Alert]{
 		err = c.read(func(v *index.View) error {
 			s, err := v.Resolve(request.Session)
 			if err == nil {
-				alerts = findAlerts(v, rules, s, v.Subagents(startOf(&s.Session))(s.ID))
+				alerts = findAlerts(v, rules, s, v.Subagents(index.Filter{Since: startOf(&s.Session)})(s.ID))
 			}
 			return err
 		})

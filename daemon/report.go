@@ -129,7 +129,7 @@ func addToReport(builder *report.Builder, v *index.View, rules *live.Rules, ids 
 			continue // It has been forgotten since it was chosen.
 		}
 		if start := startOf(&s.Session); subagentsOf == nil || start < since {
-			subagentsOf, since = v.Subagents(start), start
+			subagentsOf, since = v.Subagents(index.Filter{Since: start}), start
 		}
 		spans, _ := v.Spans(s, index.Range{OwnFiles: true}) // Only a turn or a position can be wrong.
 		builder.AddSpans(s.Session, spans, findingsOf(findAlerts(v, rules, s, subagentsOf(s.ID))), redact)

@@ -15,12 +15,12 @@ func (v *View) RootOf(s *Session) string {
 
 // Subagents returns a function that gives the stored sessions which a session's
 // agents started, at any remove: subagents, reviewers and guardians, but no
-// forks. Making it decodes the row of every such session that was active from
-// since on, so keep it for as long as the view.
-func (v *View) Subagents(since adapter.Instant) func(id string) []*Session {
+// forks. It may leave out those that were not at work within the time bounds of
+// period. Making it decodes the rows of the others, so keep it for as long as the view.
+func (v *View) Subagents(period Filter) func(id string) []*Session {
 	children := map[string][]string{}
 	for _, h := range v.headings() {
-		if h.flags&childFlag != 0 && h.active >= since {
+		if h.flags&childFlag != 0 && h.mayOverlap(period) {
 			child := v.Session(string(h.id))
 			children[child.StartedBy()] = append(children[child.StartedBy()], child.ID)
 		}

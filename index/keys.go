@@ -22,7 +22,7 @@ import (
 //	rollouts   home, rollout id          → file, fingerprint, offset, size, flags
 //	problems   home, rollout id          → row: why it could not be read
 //	names      home, thread id           → name; under the home alone, a fingerprint
-//	sessions   thread id, 0, home        → last activity, flags, row: its files' summaries
+//	sessions   thread id, 0, home        → last activity, start and flags, row: its files' summaries
 //	owners     file                      → key in sessions
 //	heirs      rollout id, 0, file       → nothing; the file continues that rollout
 //	states     file                      → zstd: converter state

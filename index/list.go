@@ -40,8 +40,20 @@ type heading struct {
 	flags  uint64
 }
 
-// headings returns the sessions in scope, by id.
-func (v *View) headings() (headings []heading) {
+// mayOverlap reports whether the session may have been at work within a filter's time bounds.
+func (h heading) mayOverlap(f Filter) bool {
+	return f.overlaps(adapter.Instant(h.flags>>flagBits), h.active)
+}
+
+// headings returns the sessions in scope, by id. The caller must not change them.
+func (v *View) headings() []heading {
+	if v.allHeadings == nil {
+		v.allHeadings = v.readHeadings()
+	}
+	return v.allHeadings
+}
+
+func (v *View) readHeadings() (headings []heading) {
 	for key, value := range v.tx.under(sessionsBucket, nil) {
 		id, home := splitSessionKey(key)
 		if n := len(headings); !slices.Contains(v.homes, home) || n > 0 && bytes.Equal(headings[n-1].id, id) {
@@ -75,8 +87,8 @@ func (v *View) newestFirst(l Listing) ([]heading, error) {
 		changers = v.SessionsThatChanged(l.File)
 	}
 	children := l.All || l.Source != "" || l.Session != ""
-	headings := slices.DeleteFunc(v.headings(), func(h heading) bool {
-		return h.active < l.Since || h.flags&childFlag != 0 && !children || only != "" && string(h.id) != only ||
+	headings := slices.DeleteFunc(slices.Clone(v.headings()), func(h heading) bool {
+		return !h.mayOverlap(l.Filter) || h.flags&childFlag != 0 && !children || only != "" && string(h.id) != only ||
 			l.File != nil && !changers[string(h.id)]
 	})
 	slices.SortFunc(headings, func(a, b heading) int { return cmp.Or(cmp.Compare(b.active, a.active), bytes.Compare(b.id, a.id)) })
@@ -97,11 +109,7 @@ func (v *View) Each(l Listing) (iter.Seq[*Session], error) {
 }
 
 func (l Listing) selects(s *Session, active adapter.Instant) bool {
-	started := active
-	if s.StartedAt != nil {
-		started = adapter.InstantOf(*s.StartedAt)
-	}
-	return l.Admits(s) && l.overlaps(started, active) &&
+	return l.Admits(s) && l.overlaps(startOf(&s.Session), active) &&
 		(l.MinErrorRate == nil || s.ToolErrorRate != nil && *s.ToolErrorRate >= *l.MinErrorRate)
 }
 

@@ -32,6 +32,8 @@ const (
 	hasProblemFlag      = 2 // It has a problem for status to report.
 	missingFlag         = 4
 	boundaryUnknownFlag = 8 // where its own work starts is unknown
+	// The session's start stands above the flags. Format 1 left it at 0.
+	flagBits = 16
 )
 
 func decodeSession(value []byte) sessionRow {
@@ -73,8 +75,14 @@ func (t tx) putSession(key []byte, row sessionRow) {
 	session, _ := row.thread().Describe()
 	problem := slices.ContainsFunc(row, func(f *File) bool { return f.hasProblem() })
 	missing := !slices.ContainsFunc(row, func(f *File) bool { return !f.Missing })
-	head := numbers(uint64(adapter.InstantOf(session.LastActive())), flags(session.Child, problem, missing, session.BoundaryUnknown))
+	head := numbers(uint64(adapter.InstantOf(session.LastActive())),
+		uint64(max(0, startOf(&session)))<<flagBits|flags(session.Child, problem, missing, session.BoundaryUnknown))
 	t.put(sessionsBucket, key, append(head, encodeRow(row)...))
+}
+
+// startOf returns when a session's own work began or, if it has none, when it was created.
+func startOf(s *adapter.Session) adapter.Instant {
+	return adapter.InstantOf(*cmp.Or(s.StartedAt, new(s.LastActive())))
 }
 
 // attach makes a file part of its session, or updates it there.

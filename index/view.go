@@ -24,6 +24,8 @@ type View struct {
 	scope Scope
 	homes []uint64 // the numbers of scope.Homes
 
+	allHeadings []heading // once they have been read
+
 	// What has been read already, each within a bound:
 	sessions      map[string]*Session
 	rollouts      map[string]sessionFile

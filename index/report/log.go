@@ -61,7 +61,7 @@ func LogOf(view *index.View, q LogQuery) (Log, error) {
 		return Log{}, err
 	}
 	var periods []*workPeriod
-	log, subagents, seen, sessions := Log{Entries: []LogEntry{}}, view.Subagents(q.Since), map[string]bool{}, 0
+	log, subagents, seen, sessions := Log{Entries: []LogEntry{}}, view.Subagents(q.Filter), map[string]bool{}, 0
 	for s := range selected {
 		if root := view.Session(view.RootOf(s)); root != nil && q.Session == "" {
 			s = root

@@ -46,7 +46,7 @@ func WorkOf(view *index.View, sessions ...*index.Session) Work {
 			since = created
 		}
 	}
-	subagents, seen := view.Subagents(since), map[string]bool{}
+	subagents, seen := view.Subagents(index.Filter{Since: since}), map[string]bool{}
 	for _, s := range sessions {
 		for _, member := range append(subagents(s.ID), s) {
 			if !seen[member.ID] {

@@ -1,0 +1,37 @@
+package index
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/codexd/codexd/adapter"
+)
+
+func TestAPeriodDecodesOnlyItsOwnSessions(t *testing.T) {
+	f := newFixture(t)
+	var ids []string
+	for day := range 6 {
+		s := newScript(day, nil, false).turn("tidy the imports")
+		if day == 0 { // It is resumed on the last day, and so overlaps every period.
+			s.now = s.now.AddDate(0, 0, 5).Add(time.Hour)
+			s.turn("and the exports")
+		}
+		f.add(s)
+		ids = append(ids, s.id)
+	}
+	march := func(day int) adapter.Instant {
+		return adapter.InstantOf(time.Date(2025, time.March, day, 0, 0, 0, 0, time.UTC))
+	}
+	check(t, f.Read(Scope{Homes: []string{testHome}}, func(v *View) error {
+		rows, err := v.List(Listing{Filter: Filter{Since: march(3), Until: march(5)}})
+		var listed []string
+		for _, row := range rows {
+			listed = append(listed, row.ID)
+		}
+		if want := []string{ids[0], ids[3], ids[2]}; !slices.Equal(listed, want) || len(v.sessions) != len(want) {
+			t.Errorf("listed %q after decoding %d rows, want %q", listed, len(v.sessions), want)
+		}
+		return err
+	}))
+}
