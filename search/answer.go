@@ -48,9 +48,17 @@ func (a *answer) addFull() error {
 		if !exhausted {
 			hits = hits[:want] // each of the passes that were joined is complete only so far
 		}
-		a.forgiven = slices.DeleteFunc(slices.Clone(hits), func(h Hit) bool { return !h.near })
+		a.forgiven = nil
+		for _, hit := range hits {
+			if hit.near {
+				a.forgiven = append(a.forgiven, hit)
+			}
+		}
 		hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.near })
-		a.rows, a.full = a.take(slices.Values(hits), rows), keysOf(hits)
+		a.rows, a.full = hits, keysOf(hits)
+		if rows >= 0 || a.folds() { // Otherwise all are taken, and they may be too many to copy.
+			a.rows = a.take(slices.Values(hits), rows)
+		}
 		if exhausted || len(a.rows) == rows || len(a.forgiven) > 0 || want > maxFolded {
 			a.result.More = !exhausted && len(a.forgiven) == 0
 			return nil

@@ -97,9 +97,12 @@ func keysOf(hits []Hit) map[hitKey]bool {
 // join returns the hits of two passes, each once: those of the first come
 // first, unless the order is by time.
 func (s *searcher) join(first, rest []Hit) []Hit {
+	if len(first) == 0 {
+		return rest
+	}
 	taken := keysOf(first)
 	hits := slices.Concat(first, slices.DeleteFunc(rest, func(h Hit) bool { return taken[h.key()] }))
-	if s.query.Sort == byRecent && len(first) > 0 {
+	if s.query.Sort == byRecent {
 		slices.SortStableFunc(hits, s.compare)
 	}
 	return hits
