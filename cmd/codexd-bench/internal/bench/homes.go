@@ -53,7 +53,10 @@ func (b *bench) keptHome(name string, fill func(*corpus.Generator) error) (home,
 
 // warm reads the whole home, as some systems drop cached pages that lie unused.
 func (h home) warm(ctx context.Context) error {
-	return exec.CommandContext(ctx, "rg", "--no-config", "-cF", h.rareWord(), h.dir).Run()
+	if out, err := exec.CommandContext(ctx, "rg", "--no-config", "-ciF", h.rareWord(), h.dir).CombinedOutput(); err != nil {
+		return fmt.Errorf("look for %q in %s with rg: %w: %s", h.rareWord(), h.dir, err, out)
+	}
+	return nil
 }
 
 // rareWord returns the longest of the words that the fewest human turns hold.
