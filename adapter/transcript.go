@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"encoding/json"
+	"iter"
 	"slices"
 )
 
@@ -26,6 +27,9 @@ func (t Transcript) Own() []Span {
 // WithContext returns own, inherited and synthesized spans together. The slice
 // is the caller's; the details that its spans point to are shared.
 func (t Transcript) WithContext() []Span { return slices.Clone(t.spans) }
+
+// All yields the spans of [Transcript.WithContext] without copying the list.
+func (t Transcript) All() iter.Seq[Span] { return slices.Values(t.spans) }
 
 type transcriptJSON struct {
 	Session Session   `json:"session"`

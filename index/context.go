@@ -36,9 +36,8 @@ func (r *transcriptReader) context() *sessionContext {
 	})
 	outline, err := codex.Assemble(r.session.Thread, stubLibrary{library{r.view}, r.session.ID, needsTexts})
 	must(err)
-	stubs := outline.WithContext()
-	c.inherited = stubs[:0]
-	for _, stub := range stubs {
+	c.inherited = make([]adapter.Span, 0, len(c.ancestors))
+	for stub := range outline.All() {
 		if r.ownPart(stub.Rollout) < 0 {
 			c.inherited = append(c.inherited, stub)
 		} else if !adapter.IsOwn(stub) {

@@ -105,12 +105,17 @@ func clone[S ~string](s S) S { return S(strings.Clone(string(s))) }
 
 // Root returns the export's root span.
 func (e Export) Root() adapter.Record {
-	inherited := slices.DeleteFunc(e.Transcript.WithContext(), isWork)
+	var inherited int64
+	for s := range e.Transcript.All() {
+		if !isWork(s) {
+			inherited++
+		}
+	}
 	root := adapter.NewTranscript(e.Transcript.Session, e.Transcript.Counter, nil).Records(0)[0]
 	for i, attribute := range root.Attributes {
 		switch attribute.Key {
 		case adapter.AttrInheritedSpanCount:
-			root.Attributes[i].Value = int64(len(inherited))
+			root.Attributes[i].Value = inherited
 		case adapter.AttrInheritedSpansOmitted:
 			root.Attributes[i].Value = int64(e.Omitted)
 		}

@@ -151,7 +151,7 @@ func instant(t *time.Time) adapter.Instant { return adapter.InstantOf(*cmp.Or(t,
 func (f *family) childrenOf(id string) []Node {
 	children := f.children[id]
 	if f.rows[id].Subagents > 0 {
-		for _, s := range f.load(id).WithContext() {
+		for s := range f.load(id).All() {
 			if !adapter.IsSynthesized(s) {
 				continue
 			}

@@ -33,7 +33,7 @@ func (t *Timeline) Add(part adapter.Transcript) {
 	if t.lanes == nil {
 		t.lanes = map[string][]event{}
 	}
-	for _, s := range part.WithContext() {
+	for s := range part.All() {
 		if s.Start == 0 || s.Prompt != nil && !adapter.IsAsk(s) {
 			continue
 		}

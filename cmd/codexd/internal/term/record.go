@@ -61,11 +61,23 @@ var isPlain = func() (plain [256]bool) {
 	return plain
 }()
 
+// arePlain is isPlain for eight bytes at once.
+func arePlain(eight string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	word := binary.LittleEndian.Uint64([]byte(eight))
+	// Each term sets a byte's high bit for one kind: not ASCII, a control, DEL, a quote, a backslash.
+	return (word|(word-ones*' ')|(word+ones)|(word^ones*'"'-ones)|(word^ones*'\\'-ones))&highs == 0
+}
+
 // appendString also escapes the control characters that JSON would let through.
 func appendString(line []byte, text string) []byte {
 	line = append(line, '"')
 	copied := 0
 	for at := 0; at < len(text); {
+		if at+8 <= len(text) && arePlain(text[at:at+8]) {
+			at += 8
+			continue
+		}
 		if isPlain[text[at]] {
 			at++
 			continue

@@ -3,6 +3,7 @@ package term
 import (
 	"bytes"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/codexd/codexd/adapter"
@@ -24,4 +25,17 @@ func FuzzRecordIsPrintedAsJSONPrintsIt(f *testing.F) {
 			t.Errorf("got %v and\n%swant\n%s", err, &got, &want)
 		}
 	})
+}
+
+func TestEightBytesArePlainOnlyIfEachIs(t *testing.T) {
+	for _, filler := range []string{" ", "a", "~"} {
+		for at := range 8 {
+			for b := range 256 {
+				eight := []byte(strings.Repeat(filler, 8))
+				if eight[at] = byte(b); arePlain(string(eight)) != isPlain[b] {
+					t.Errorf("arePlain(%q) is %v", eight, !isPlain[b])
+				}
+			}
+		}
+	}
 }
