@@ -35,3 +35,30 @@ func TestAPeriodDecodesOnlyItsOwnSessions(t *testing.T) {
 		return err
 	}))
 }
+
+func TestHasFileAgreesWithFile(t *testing.T) {
+	const otherHome = "/nowhere/copy"
+	f := newFixture(t)
+	shared := newScript(0, nil, false).turn("in both homes")
+	f.add(shared, newScript(1, nil, false).turn("in the first home"))
+	for _, u := range f.updates(&script{id: newScript(2, nil, false).id, data: shared.data}, len(shared.data)) {
+		u.source.Home = otherHome
+		check(t, f.Commit(u)[0])
+	}
+	for want, homes := range [][]string{{"/nowhere/else"}, {otherHome}, {otherHome, testHome}} {
+		check(t, f.Read(Scope{Homes: homes}, func(v *View) error {
+			found := 0
+			for number := range uint64(5) {
+				_, file := v.File(number)
+				if v.HasFile(number) != (file != nil) {
+					t.Errorf("in %q, HasFile(%d) is %v", homes, number, file == nil)
+				}
+				found += int(flags(file != nil))
+			}
+			if found != want {
+				t.Errorf("%q have %d files, want %d", homes, found, want)
+			}
+			return nil
+		}))
+	}
+}

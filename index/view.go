@@ -161,6 +161,17 @@ func (v *View) File(number uint64) (*Session, *File) {
 	return nil, nil
 }
 
+// HasFile reports whether [View.File] would find a file. It decodes no row.
+func (v *View) HasFile(number uint64) bool {
+	key := v.tx.get(ownersBucket, numbers(number))
+	if key == nil {
+		return false
+	}
+	thread, home := splitSessionKey(key)
+	at, row := v.preferred(string(thread))
+	return row != nil && v.homes[at] == home
+}
+
 // Rollout returns the file with a rollout id, and its session, or nils.
 func (v *View) Rollout(id string) (*Session, *File) {
 	if known, ok := v.rollouts[id]; ok {

@@ -78,10 +78,8 @@ func (x *Index) PendingSecondary(scope index.Scope) (n int, err error) {
 	err = x.store.Read(scope, func(v *index.View) error {
 		visible := map[uint64]bool{}
 		for change := range v.Changes(after) {
-			if change.Deeds > 0 && cached(visible, change.FileNumber(), func(number uint64) bool {
-				_, file := v.File(number) // nil too for a reading that was replaced
-				return file != nil
-			}) {
+			// The journal also lists readings that have been replaced, and other homes'.
+			if change.Deeds > 0 && cached(visible, change.FileNumber(), v.HasFile) {
 				n += change.Deeds
 			}
 		}
