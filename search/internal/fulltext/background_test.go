@@ -3,6 +3,7 @@ package fulltext
 import (
 	"errors"
 	"log/slog"
+	"os"
 	"strings"
 	"testing"
 
@@ -11,8 +12,15 @@ import (
 
 // This test hangs if it fails.
 func TestAPanicInTheBackgroundIsLoggedAndFailsTheNextBatch(t *testing.T) {
+	// The goroutine that panics never lets go of its segment, and Windows cannot delete
+	// an open file. t.TempDir would fail the test for that.
+	dir, err := os.MkdirTemp("", "codexd-index")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	var logged strings.Builder
-	dir, log := t.TempDir(), slog.New(slog.NewTextHandler(&logged, nil))
+	log := slog.New(slog.NewTextHandler(&logged, nil))
 	x, err := Open(dir, true, log)
 	if err != nil {
 		t.Fatal(err)
