@@ -28,8 +28,8 @@ func (t Transcript) Own() []Span {
 // is the caller's; the details that its spans point to are shared.
 func (t Transcript) WithContext() []Span { return slices.Clone(t.spans) }
 
-// All yields the spans of [Transcript.WithContext] without copying the list.
-func (t Transcript) All() iter.Seq[Span] { return slices.Values(t.spans) }
+// EachWithContext yields the spans of [Transcript.WithContext] without copying the list.
+func (t Transcript) EachWithContext() iter.Seq[Span] { return slices.Values(t.spans) }
 
 type transcriptJSON struct {
 	Session Session   `json:"session"`

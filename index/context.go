@@ -37,7 +37,7 @@ func (r *transcriptReader) context() *sessionContext {
 	outline, err := codex.Assemble(r.session.Thread, stubLibrary{library{r.view}, r.session.ID, needsTexts})
 	must(err)
 	c.inherited = make([]adapter.Span, 0, len(c.ancestors))
-	for stub := range outline.All() {
+	for stub := range outline.EachWithContext() {
 		if r.ownPart(stub.Rollout) < 0 {
 			c.inherited = append(c.inherited, stub)
 		} else if !adapter.IsOwn(stub) {

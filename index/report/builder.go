@@ -35,7 +35,7 @@ func NewBuilder(prices Prices) *Builder {
 
 // Add takes a session and what the live rules found in it.
 func (b *Builder) Add(t adapter.Transcript, findings []Finding) {
-	b.AddSpans(t.Session, slices.Values(t.WithContext()), findings, false)
+	b.AddSpans(t.Session, t.EachWithContext(), findings, false)
 }
 
 // AddSpans is [Builder.Add] for a session whose spans are read as they are

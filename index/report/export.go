@@ -106,7 +106,7 @@ func clone[S ~string](s S) S { return S(strings.Clone(string(s))) }
 // Root returns the export's root span.
 func (e Export) Root() adapter.Record {
 	var inherited int64
-	for s := range e.Transcript.All() {
+	for s := range e.Transcript.EachWithContext() {
 		if !isWork(s) {
 			inherited++
 		}

@@ -48,7 +48,7 @@ func (sc Scope) Apply(t adapter.Transcript) (adapter.Transcript, error) {
 	}
 
 	var summary turnSummary
-	spans := slices.Collect(summary.watch(narrow(slices.Values(t.WithContext()), turn)))
+	spans := slices.Collect(summary.watch(narrow(t.EachWithContext(), turn)))
 	return adapter.NewTranscript(summary.describe(t.Session), summary.counter, spans), nil
 }
 

@@ -89,7 +89,7 @@ func ancestorAsks(t adapter.Transcript) []adapter.Span {
 	}
 	var asks []adapter.Span
 	seen := map[string]bool{}
-	for s := range t.All() {
+	for s := range t.EachWithContext() {
 		if !adapter.IsInherited(s) || !adapter.IsAsk(s) || s.RolledBack || seen[s.Text] {
 			continue
 		}

@@ -151,7 +151,7 @@ func instant(t *time.Time) adapter.Instant { return adapter.InstantOf(*cmp.Or(t,
 func (f *family) childrenOf(id string) []Node {
 	children := f.children[id]
 	if f.rows[id].Subagents > 0 {
-		for s := range f.load(id).All() {
+		for s := range f.load(id).EachWithContext() {
 			if !adapter.IsSynthesized(s) {
 				continue
 			}

@@ -32,7 +32,7 @@ func (e *export) streamSpans(root adapter.Record, parts iter.Seq2[adapter.Transc
 
 // printSpans prints spans as they are exported, with no root.
 func printSpans(out *term.Printer, t adapter.Transcript) error {
-	for span := range t.All() {
+	for span := range t.EachWithContext() {
 		if err := out.Record(t.Session.Record(span)); err != nil {
 			return err
 		}

@@ -33,7 +33,7 @@ func (t *Timeline) Add(part adapter.Transcript) {
 	if t.lanes == nil {
 		t.lanes = map[string][]event{}
 	}
-	for s := range part.All() {
+	for s := range part.EachWithContext() {
 		if s.Start == 0 || s.Prompt != nil && !adapter.IsAsk(s) {
 			continue
 		}
