@@ -36,14 +36,13 @@ type Listing struct {
 type heading struct {
 	id     []byte
 	home   uint64
+	start  adapter.Instant // 0 in a row that format 1 wrote
 	active adapter.Instant
 	flags  uint64
 }
 
 // mayOverlap reports whether the session may have been at work within a filter's time bounds.
-func (h heading) mayOverlap(f Filter) bool {
-	return f.overlaps(adapter.Instant(h.flags>>flagBits), h.active)
-}
+func (h heading) mayOverlap(f Filter) bool { return f.overlaps(h.start, h.active) }
 
 // headings returns the sessions in scope, by id. The caller must not change them.
 func (v *View) headings() []heading {
@@ -65,7 +64,11 @@ func (v *View) readHeadings() (headings []heading) {
 			home = v.homes[at]
 		}
 		if value != nil {
-			headings = append(headings, heading{id, home, adapter.Instant(number(value, 0)), number(value, 1)})
+			startAndFlags := number(value, 1)
+			headings = append(headings, heading{
+				id: id, home: home, active: adapter.Instant(number(value, 0)),
+				start: adapter.Instant(startAndFlags >> flagBits), flags: startAndFlags & (1<<flagBits - 1),
+			})
 		}
 	}
 	return headings

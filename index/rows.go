@@ -32,7 +32,7 @@ const (
 	hasProblemFlag      = 2 // It has a problem for status to report.
 	missingFlag         = 4
 	boundaryUnknownFlag = 8 // where its own work starts is unknown
-	// The session's start stands above the flags. Format 1 left it at 0.
+	// The flags take the low bits of their number, and the session's start the rest.
 	flagBits = 16
 )
 
